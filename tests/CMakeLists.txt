@@ -14,8 +14,13 @@ target_link_libraries(harness PUBLIC ddfconv_library GTest::gmock PostgreSQL::Po
 
 add_executable(floor benchmarks/floor.cpp)
 target_link_libraries(floor PRIVATE nlohmann_json::nlohmann_json PkgConfig::libzip)
-add_executable(convert_benchmark benchmarks/convert.cpp)
-target_link_libraries(convert_benchmark PRIVATE harness)
+file(GLOB benchmark_sources CONFIGURE_DEPENDS benchmarks/*.cpp)
+list(FILTER benchmark_sources EXCLUDE REGEX "/floor.cpp$")
+add_executable(benchmark ${benchmark_sources})
+add_dependencies(benchmark ddfconv floor)
+target_compile_definitions(benchmark PRIVATE DDFCONV_PROGRAM="$<TARGET_FILE:ddfconv>" DDFCONV_FLOOR="$<TARGET_FILE:floor>"
+                                             DDFCONV_DESIGNS="${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/designs")
+target_link_libraries(benchmark PRIVATE harness)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(ddfconv_tests ${test_sources})
