@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/command.h"
+#include "cli/heap.h"
 #include "cli/messages.h"
 
 namespace ddfconv::cli {
@@ -102,4 +103,7 @@ std::vector<std::string> Arguments::Given() const {
 
 }  // namespace ddfconv::cli
 
-int main(int argc, char** argv) { return ddfconv::cli::Main({argv + 1, argv + argc}); }
+int main(int argc, char** argv) {
+  ddfconv::cli::PrepareHeap();
+  return ddfconv::cli::Main({argv + 1, argv + argc});
+}

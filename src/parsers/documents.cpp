@@ -87,10 +87,13 @@ class Reader {
   }
 
   void Offer(std::string_view name, const Document& document) {
-    for (const Format* format : Formats()) {
-      if (!format->fits_content(name, document.text)) continue;
-      ++seen_;
-      return take_(document, *format);
+    // Ruling a format out may read the whole text, so those that the name suggests come first.
+    for (const bool is_suggested : {true, false}) {
+      for (const Format* format : Formats()) {
+        if (format->fits_name(name) != is_suggested || !format->fits_content(name, document.text)) continue;
+        ++seen_;
+        return take_(document, *format);
+      }
     }
   }
 

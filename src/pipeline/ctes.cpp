@@ -46,7 +46,7 @@ void CteBuilder::Build(NodeId node) {
   if (IsDigit(name_.front())) name_ = "step_" + name_;
   if (!built.label.empty()) name_ += "_" + sql::SnakeCase(built.label, "part");
   if (design_[step_].inputs.empty() && names_.Has(name_)) name_ += name_.ends_with("_input") ? "_rows" : "_input";
-  if (Contains(dialect_.reserved_words, ' ' + name_ + ' ')) name_ += "_step";
+  if (sql::IsReserved(name_, dialect_)) name_ += "_step";
   parts_ = 0;
   if (const auto* opaque = std::get_if<Opaque>(&built.kind))
     return opaque->query ? BuildHandWritten(node, *opaque) : BuildOpaque(node, opaque->reason);

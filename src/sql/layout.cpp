@@ -48,7 +48,10 @@ void LayOut(std::string_view marked, std::string& out) {
     const char c = marked[i];
     const Group group = groups.back();
     if (!IsMark(c)) {
-      out += c;
+      const size_t end =
+          std::find_if(marked.begin() + i, marked.end(), [](char next) { return IsMark(next); }) - marked.begin();
+      out += marked.substr(i, end - i);
+      i = end - 1;
     } else if (c == kOpenGroup) {
       groups.push_back({indent, group.broken && !Fits(marked.substr(i), room())});
     } else if (c == kCloseGroup) {

@@ -51,14 +51,10 @@ std::string LegalName(std::string_view name, const Dialect& dialect, std::string
   size_t length = std::min(name.size(), dialect.longest_name - suffix.size());
   while (length > 0 && length < name.size() && (name[length] & 0xC0) == 0x80) --length;
   std::string legal = length == 0 ? "column" : std::string(name.substr(0, length));
-  std::replace_if(
-      legal.begin(), legal.end(), [](unsigned char c) { return c < ' '; }, ' ');
-  std::ranges::replace_if(
-      legal,
-      [&](char c) {
-        return Contains(dialect.forbidden_in_names, {&c, 1});
-      },
-      '_');
+  for (char& c : legal) {
+    if (static_cast<unsigned char>(c) < ' ') c = ' ';
+    if (dialect.forbidden_in_names.find(c) != std::string_view::npos) c = '_';
+  }
   return legal.append(suffix);
 }
 
@@ -69,6 +65,16 @@ std::string LegalTableName(std::string_view name, const Dialect& dialect) {
   return legal;
 }
 
+bool IsReserved(std::string_view word, const Dialect& dialect) {
+  thread_local std::unordered_map<const Dialect*, std::unordered_set<std::string_view>> words_by_dialect;
+  std::unordered_set<std::string_view>& words = words_by_dialect[&dialect];
+  if (words.empty()) {
+    const std::vector<std::string_view> listed = Split(Trim(dialect.reserved_words), ' ');
+    words = {listed.begin(), listed.end()};
+  }
+  return words.contains(word);
+}
+
 std::string QuoteName(std::string_view name, const Dialect& dialect) {
   const auto is_word = [&](bool (*is_letter)(char)) {
     return !name.empty() && !IsDigit(name[0]) &&
@@ -76,7 +82,7 @@ std::string QuoteName(std::string_view name, const Dialect& dialect) {
   };
   const char quote = dialect.name_quote;
   if (is_word(IsLowerLetter) || (dialect.names_fold_to_upper && is_word(IsUpperLetter))) {
-    if (!Contains(dialect.reserved_words, ' ' + Lower(name) + ' ')) return std::string(name);
+    if (!IsReserved(Lower(name), dialect)) return std::string(name);
     // It has to be the name that it would be without quotes.
     if (dialect.names_fold_to_upper) return quote + Upper(name) + quote;
   }

@@ -22,6 +22,9 @@ std::string LegalName(std::string_view name, const Dialect& dialect, std::string
 /// The same for a table or its schema.
 std::string LegalTableName(std::string_view name, const Dialect& dialect);
 
+/// Whether the dialect reserves this word, which is in lower case.
+bool IsReserved(std::string_view word, const Dialect& dialect);
+
 /// In quotes only where it needs them.
 std::string QuoteName(std::string_view name, const Dialect& dialect);
 std::string QuoteName(const std::vector<std::string>& parts, const Dialect& dialect);

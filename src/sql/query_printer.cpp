@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory_resource>
 #include <stdexcept>
 
 #include "expr/build.h"
@@ -206,7 +207,8 @@ class QueryPrinter::Writer {
   /// `*` for the source's untouched columns, or nothing where they are better listed.
   std::string StarFor(const Source& source, int index, const ColumnNames& names) const {
     if (source.relation == nullptr || source.relation->is_table || names.size() <= kMostListed) return "";
-    std::unordered_set<const ColumnName*> untouched;
+    std::pmr::monotonic_buffer_resource arena;
+    std::pmr::unordered_set<const ColumnName*> untouched(names.size(), &arena);
     for (size_t i = 0; i < names.size(); ++i) {
       if (IsUntouched(select_.items[i], names[i], index)) untouched.insert(names[i]);
     }

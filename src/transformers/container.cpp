@@ -1,6 +1,6 @@
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 #include "expr/build.h"
@@ -38,15 +38,17 @@ bool IsSealed(const sql::Query& query) {
   return query.size() > 1 || first.aggregates || first.expansion || !std::ranges::all_of(first.items, IsPassedOn);
 }
 
-std::vector<const Container::Operation*> LiveOperations(const Container& node, const Columns& wanted) {
-  std::unordered_set<ColumnId> live(wanted.begin(), wanted.end());
+std::vector<const Container::Operation*> LiveOperations(const Container& node, const Columns& wanted,
+                                                        const Design& design) {
+  std::vector<bool> live(design.columns.size());
+  for (const ColumnId column : wanted) live[IndexOf(column)] = true;
   std::vector<const Container::Operation*> operations;
   for (auto operation = node.operations.rbegin(); operation != node.operations.rend(); ++operation) {
     const auto* computed = std::get_if<Computed>(&*operation);
-    if (computed != nullptr && !live.contains(computed->column)) continue;
+    if (computed != nullptr && !live[IndexOf(computed->column)]) continue;
     Columns read;
     CollectColumns(computed != nullptr ? *computed->value : *std::get<Filter>(*operation).condition, read);
-    live.insert(read.begin(), read.end());
+    for (const ColumnId column : read) live[IndexOf(column)] = true;
     operations.push_back(&*operation);
   }
   std::reverse(operations.begin(), operations.end());
@@ -56,7 +58,8 @@ std::vector<const Container::Operation*> LiveOperations(const Container& node, c
 class Stack {
  public:
   Stack(sql::Query base, Scope& scope) : base_(std::move(base)), sealed_(IsSealed(base_)), scope_(scope) {
-    values_.reserve(base_.front().items.size());
+    values_.reserve(2 * base_.front().items.size());
+    positions_.reserve(values_.capacity());
     for (const Computed& item : base_.front().items) AddValue(item.column, nullptr);
   }
 
@@ -210,7 +213,8 @@ class Stack {
   bool sealed_;
   Scope& scope_;
   std::vector<Value> values_;  // the input's columns first, in the order of the base's items
-  std::unordered_map<ColumnId, size_t> positions_;
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_map<ColumnId, size_t> positions_{&arena_};
   std::unordered_map<ColumnId, ExprPtr> aliases_;  // renamed columns and constants, which cost nothing to repeat
 };
 
@@ -218,7 +222,7 @@ class Stack {
 
 sql::Query Transform(const Container& node, const Columns& wanted, Scope& scope) {
   Stack stack(scope.QueryOf(node.input), scope);
-  for (const Container::Operation* operation : LiveOperations(node, wanted)) stack.Add(*operation);
+  for (const Container::Operation* operation : LiveOperations(node, wanted, scope.Graph())) stack.Add(*operation);
   return stack.Finish(wanted);
 }
 

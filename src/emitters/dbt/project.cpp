@@ -71,7 +71,7 @@ class Builder {
  private:
   /// Some adapters do not quote a model's name.
   std::string Name(const std::string& wish) {
-    const bool needs_quotes = IsDigit(wish.front()) || Contains(dialect_.reserved_words, ' ' + wish + ' ');
+    const bool needs_quotes = IsDigit(wish.front()) || sql::IsReserved(wish, dialect_);
     return names_.Take(needs_quotes ? "the_" + wish : wish);
   }
 

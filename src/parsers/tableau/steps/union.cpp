@@ -10,26 +10,30 @@ namespace {
 /// A union's columns by name, each with its value in every branch.
 class Grid {
  public:
-  explicit Grid(size_t branches) : branches_(branches) {}
+  explicit Grid(size_t branches) : nulls_(branches, NullOf()) {}
 
   /// Two columns of one branch that get the same name are merged.
   void Put(const std::string& name, size_t branch, const ExprPtr& value) {
     const auto [entry, is_new] = positions_.try_emplace(name, names.size());
     if (is_new) {
       names.push_back(name);
-      values.emplace_back(branches_, NullOf());
+      values.push_back(nulls_);
     }
     ExprPtr& cell = values[entry->second][branch];
+    if (cell->type.kind == TypeKind::kNull) {
+      cell = value;
+      return;
+    }
     Exprs both{cell, value};
-    if (cell->type.kind != TypeKind::kNull) Reconcile(both);
-    cell = cell->type.kind == TypeKind::kNull ? value : Apply("coalesce", std::move(both));
+    Reconcile(both);
+    cell = Apply("coalesce", std::move(both));
   }
 
   std::vector<std::string> names;
   std::vector<Exprs> values;
 
  private:
-  size_t branches_;
+  Exprs nulls_;
   std::unordered_map<std::string, size_t> positions_;
 };
 
