@@ -36,6 +36,15 @@ ExprPtr MergeOffsets(std::string_view name, const Exprs& arguments) {
   return Apply(offset < 0 ? "subtract" : "add", {inner.operands[0], Integer(std::abs(offset))});
 }
 
+/// Engines limit the depth of an expression, so past some hundred terms a sum goes on in bracketed groups.
+ExprPtr AddToGroup(const Expr& sum, const ExprPtr& term) {
+  constexpr uint32_t kDeepestPlainSum = 300, kDeepestGroup = 100;
+  if (sum.depth < kDeepestPlainSum || !IsCall(sum, "add")) return nullptr;
+  const ExprPtr& group = sum.operands[1];
+  if (group->depth >= kDeepestGroup || group->type.kind != sum.type.kind) return nullptr;
+  return Apply("add", {sum.operands[0], Apply("add", {group, term})});
+}
+
 ExprPtr IntegerArithmetic(std::string_view name, Exprs& arguments) {
   const auto *a = LiteralValue<int64_t>(*arguments[0]), *b = LiteralValue<int64_t>(*arguments[1]);
   if (a != nullptr && b != nullptr) return FoldIntegers(name, *a, *b);
@@ -54,6 +63,7 @@ ExprPtr IntegerArithmetic(std::string_view name, Exprs& arguments) {
 }  // namespace
 
 ExprPtr Arithmetic(std::string_view name, Exprs& arguments) {
+  if (ExprPtr grouped = name == "add" ? AddToGroup(*arguments[0], arguments[1]) : nullptr) return grouped;
   const Type a = arguments[0]->type, b = arguments[1]->type;
   if (a.kind == TypeKind::kInteger && b.kind == TypeKind::kInteger) return IntegerArithmetic(name, arguments);
   // Engines would work in decimals, which round otherwise than the source tool's binary fractions.
@@ -96,6 +106,9 @@ ExprPtr Length(std::string_view /*name*/, Exprs& arguments) {
 }
 
 ExprPtr Concat(std::string_view name, Exprs& arguments) {
+  // Engines nest each || in the next, and limit the depth, so a long chain is one of bracketed groups.
+  constexpr ptrdiff_t kGroup = 64;
+  const auto is_group = [&](const ExprPtr& part) { return IsCall(*part, name); };
   Exprs parts;
   const auto append = [&](const ExprPtr& part) {
     const auto* text = LiteralValue<std::string>(*part);
@@ -103,14 +116,19 @@ ExprPtr Concat(std::string_view name, Exprs& arguments) {
     if (text != nullptr && before != nullptr) {
       parts.back() = Text(*before + *text);
     } else if (text == nullptr || !text->empty()) {
+      if (std::ssize(parts) >= kGroup && std::none_of(parts.end() - kGroup, parts.end(), is_group)) {
+        ExprPtr group = Apply(name, Exprs(parts.end() - kGroup, parts.end()));
+        parts.resize(parts.size() - kGroup);
+        parts.push_back(std::move(group));
+      }
       parts.push_back(part);
     }
   };
   // A long chain that is kept whole can be shared; copying its parts into each longer one would be quadratic.
-  constexpr size_t kMostParts = 64;
   for (const ExprPtr& argument : arguments) {
-    if (IsCall(*argument, name) && argument->operands.size() < kMostParts) {
-      std::for_each(argument->operands.begin(), argument->operands.end(), append);
+    const Exprs& inner = argument->operands;
+    if (is_group(argument) && std::ssize(inner) < (is_group(inner.front()) ? 3 * kGroup : kGroup)) {
+      std::ranges::for_each(inner, append);
     } else {
       append(argument);
     }

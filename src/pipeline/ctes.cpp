@@ -7,6 +7,7 @@
 
 #include "sql/hand_written.h"
 #include "sql/layout.h"
+#include "sql/with_clause.h"
 #include "support/text.h"
 
 namespace ddfconv {
@@ -233,20 +234,28 @@ AssembledQuery CteBuilder::Assemble(StepId target, bool as_table) {
     waiting.pop_back();
     if (held.insert(index).second) waiting.insert(waiting.end(), ctes_[index].reads.begin(), ctes_[index].reads.end());
   }
-  const bool recursive = std::ranges::any_of(held, [&](size_t index) { return ctes_[index].recursive; });
-  const std::string_view with = recursive ? "WITH RECURSIVE " : "WITH ";
+  std::vector<sql::WithItem> items;
+  std::vector<size_t> places(ctes_.size());
   for (const size_t index : held) {
     const Cte& cte = ctes_[index];
-    const bool first = index == *held.begin();
-    query.sql.append(first ? "" : ",\n\n")
-        .append(cte.text, 0, cte.name_at)
-        .append(first ? with : "")
-        .append(cte.text, cte.name_at);
+    const std::string_view text = cte.text;
+    places[index] = items.size();
+    for (const size_t read : cte.reads) items[places[read]].last_reader = items.size();
+    items.push_back({cte.relation.name, text.substr(0, cte.name_at), text.substr(cte.name_at), 0, cte.recursive});
     query.converted &= cte.converted;
     inputs.insert(cte.inputs.begin(), cte.inputs.end());
   }
   query.inputs.assign(inputs.begin(), inputs.end());
-  query.sql += "\n\n";
+  for (const size_t read : query.reads) items[places[read]].last_reader = items.size();
+  sql::WithClause with = sql::PrintWith(items, dialect_);
+  if (with.too_long) {
+    design_.Report(
+        target, Severity::kWarning,
+        {"too-many-steps", fmt::format("its query has {} CTEs, which is past the limit of {}; map an earlier "
+                                       "step to a table that holds its rows",
+                                       items.size(), dialect_.name)});
+  }
+  query.sql = std::move(with.text) + "\n\n";
   query.select_at = query.sql.size();
 
   const std::string doubt =

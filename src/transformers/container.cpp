@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "expr/build.h"
+#include "expr/core_functions.h"
 #include "sql/rewrites.h"
 #include "transformers/hoisting.h"
 #include "transformers/transform.h"
@@ -30,6 +31,16 @@ struct Value {
 bool IsPassedOn(const Computed& item) {
   const auto* column = std::get_if<ColumnRef>(&item.value->node);
   return column != nullptr && column->id == item.column;
+}
+
+/// DuckDB's planner compares every two alternatives of a filter that have an AND, unless they are within a call.
+ExprPtr ConditionOf(const Filter& filter) {
+  constexpr ptrdiff_t kMostCompared = 200;
+  const auto has_and = [](const ExprPtr& alternative) { return IsCall(*alternative, "and"); };
+  const ExprPtr& condition = filter.condition;
+  if (!IsCall(*condition, "or") || std::ranges::count_if(condition->operands, has_and) <= kMostCompared)
+    return condition;
+  return NewExpr(Call{&CoreFunctionNamed("coalesce")}, {condition, Boolean(false)}, condition->type);
 }
 
 /// Nothing but names can change in a query that groups, expands or stacks rows, or that makes columns of its own.
@@ -66,7 +77,8 @@ class Stack {
   void Add(const Container::Operation& operation) {
     const auto* computed = std::get_if<Computed>(&operation);
     std::unordered_map<const Expr*, ExprPtr> done;
-    ExprPtr expr = ResolveAliases(computed != nullptr ? computed->value : std::get<Filter>(operation).condition, done);
+    ExprPtr expr =
+        ResolveAliases(computed != nullptr ? computed->value : ConditionOf(std::get<Filter>(operation)), done);
     expr =
         HoistParts(sql::RewriteWindows(expr, scope_.Dialect()), computed == nullptr, scope_, [&](const ExprPtr& part) {
           const std::string name = computed != nullptr ? scope_.Graph()[computed->column].name : "filter";

@@ -120,7 +120,8 @@ ExprPtr Binder::LowerCall(const Node& call) {
   if (IsAmong(kChained, name) && operands.size() > 1) return Chain(call.text, operands);
   if (name == "ifthenelse" && operands.size() == 3) {
     const ExprPtr test = Condition(operands[0]);
-    return Call(call.text, {test, BindUnless(Call("NOT", {test}), operands[1]), BindUnless(test, operands[2])});
+    return Call(call.text, {test, BindUnless(Call("NOT", {test}), [&] { return Bind(operands[1]); }),
+                            BindUnless(test, [&] { return Bind(operands[2]); })});
   }
   const bool converts_units = name.starts_with("unitconversion:");
   Exprs arguments;
@@ -138,9 +139,9 @@ ExprPtr Binder::LowerTypeTest(const Node& call) const {
   return type == ValueFor(kTypeTests, Lower(call.text)) ? HasValue(scope_.attribute(attribute.text)) : Boolean(false);
 }
 
-ExprPtr Binder::BindUnless(const ExprPtr& skipped, const Node& node) {
+ExprPtr Binder::BindUnless(const ExprPtr& skipped, const std::function<ExprPtr()>& bind) {
   Exprs earlier = TakeRequirements();
-  ExprPtr value = Bind(node);
+  ExprPtr value = bind();
   for (const ExprPtr& requirement : std::exchange(requirements_, std::move(earlier))) {
     const bool is_guarded = IsCall(*skipped, "is_null") && SameExpr(*HasValue(skipped->operands[0]), *requirement);
     if (!is_guarded) Require(Apply("or", {skipped, requirement}));
@@ -148,13 +149,20 @@ ExprPtr Binder::BindUnless(const ExprPtr& skipped, const Node& node) {
   return value;
 }
 
-ExprPtr Binder::Chain(const std::string& name, const std::vector<Node>& operands) {
-  ExprPtr result = Bind(operands.front());
-  for (const Node& operand : std::span(operands).subspan(1)) {
+ExprPtr Binder::Chain(const std::string& name, std::span<const Node> operands) {
+  // Each link copies the conditions before it, so a long chain of them is joined in halves.
+  constexpr size_t kLongestLinked = 32;
+  const bool connects = name == "AND" || name == "OR";
+  const size_t step = connects && operands.size() > kLongestLinked ? (operands.size() + 1) / 2 : 1;
+  const auto link = [&](size_t at) {
+    return step == 1 ? Bind(operands[at]) : Chain(name, operands.subspan(at, std::min(step, operands.size() - at)));
+  };
+  ExprPtr result = link(0);
+  for (size_t at = step; at < operands.size(); at += step) {
     ExprPtr settled = Boolean(false);
-    if (name == "AND" || name == "OR") settled = Call(name == "AND" ? "NOT" : "_TRUE", {result});
+    if (connects) settled = Call(name == "AND" ? "NOT" : "_TRUE", {result});
     if (Lower(name).ends_with("coalesce")) settled = HasValue(result);
-    result = Call(name, {result, BindUnless(settled, operand)});
+    result = Call(name, {result, BindUnless(settled, [&] { return link(at); })});
   }
   return result;
 }

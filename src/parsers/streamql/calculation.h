@@ -35,9 +35,9 @@ class Binder {
   ExprPtr LowerCall(const syntax::Node& call);
   ExprPtr LowerTypeTest(const syntax::Node& call) const;
   /// Binds what runs only where `skipped` is false.
-  ExprPtr BindUnless(const ExprPtr& skipped, const syntax::Node& node);
+  ExprPtr BindUnless(const ExprPtr& skipped, const std::function<ExprPtr()>& bind);
   /// A call of two values at a time, from the left.
-  ExprPtr Chain(const std::string& name, const std::vector<syntax::Node>& operands);
+  ExprPtr Chain(const std::string& name, std::span<const syntax::Node> operands);
   ExprPtr Call(const std::string& name, const Exprs& arguments);
   void Require(const ExprPtr& condition);
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sql/dialect.h"
+
+namespace ddfconv::sql {
+
+struct WithItem {
+  std::string_view name;
+  std::string_view comment;
+  std::string_view definition;  ///< From its name on.
+  size_t last_reader = 0;       ///< The place of the last item that reads it; past the end if the query itself does.
+  bool recursive = false;
+};
+
+struct WithClause {
+  std::string text;
+  bool too_long = false;  ///< For the dialect's engine, even in blocks.
+};
+
+/// The WITH clause of the items, which read only earlier ones. DuckDB takes at most 1,000 CTEs in one clause, and
+/// PostgreSQL's time to plan a chain of them is cubic, so a very long clause is written as blocks that are kept apart.
+WithClause PrintWith(const std::vector<WithItem>& items, const Dialect& dialect);
+
+}  // namespace ddfconv::sql

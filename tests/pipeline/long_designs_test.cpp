@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "harness/case_file.h"
+#include "harness/tables.h"
+#include "pipeline/compile.h"
+
+// Engines limit depth, at about 1,000. Each design here is past that, and turns the row (7, "a") into one known value.
+namespace ddfconv::test {
+namespace {
+
+constexpr int kTerms = 1100;
+
+/// {0} counts from 1, and {1} is the number before.
+std::string Repeated(const std::string& pattern, int count = kTerms) {
+  std::string text;
+  for (int i = 1; i <= count; ++i) text += fmt::format(fmt::runtime(pattern), i, i - 1);
+  return text;
+}
+
+Case Flow(const std::string& steps) {
+  return {.sections = {{"flow", "", "S0: LoadCsv\n" + steps}, {"input", "S0", "x:integer,s\n7,a\n"}}};
+}
+
+Case Formula(const std::string& formula) { return Flow("A <- S0: Container\n  y = " + formula + '\n'); }
+
+Case Derivation(const std::string& formula) {
+  return {.sections = {{"job", "", "A: CTransformerStage\nT -> A as in\nA -> Out\n  y:varchar? = " + formula + '\n'},
+                       {"input", "T", "x:int,s\n7,a\n"}}};
+}
+
+Case StreamQuery(const std::string& select) {
+  return {.sections = {{"file", "q.streamql", "CREATE STREAM T (x long, s string); INSERT INTO Out " + select},
+                       {"input", "T", "x,s\n7,a\n"}}};
+}
+
+void ExpectLastCell(const Case& test, const std::string& value) {
+  const Scratch scratch;
+  const std::string path = WriteDesign(test, scratch);
+  for (Engine* engine : Engines()) {
+    SCOPED_TRACE(engine->Dialect());
+    const CompiledDesign design = CompileAll({path}, {.dialect = engine->Dialect()}).designs.at(0);
+    ASSERT_TRUE(design.outputs.at(0).converted);
+    LoadInput(*engine, design.inputs.at(0), test.All("input").at(0)->text);
+    const std::vector<std::string> rows = RowsOf(*engine, design.outputs.at(0));
+    ASSERT_EQ(rows.size(), 1);
+    EXPECT_EQ(rows[0].substr(rows[0].rfind(',') + 1), value);
+  }
+}
+
+TEST(LongDesigns, ASumRuns) { ExpectLastCell(Formula("[x]" + Repeated(" + [x]")), std::to_string(7 * (kTerms + 1))); }
+
+TEST(LongDesigns, JoinedTextKeepsItsOrder) {
+  ExpectLastCell(Formula("'<'" + Repeated(" + [s] + '{0}'", kTerms / 2)), '<' + Repeated("a{0}", kTerms / 2));
+}
+
+TEST(LongDesigns, AlternativesRun) {
+  ExpectLastCell(Flow("A <- S0: Container\n  where [x] = 0" + Repeated(" OR [x] = {0} AND [s] != '{0}'") + '\n'), "a");
+  ExpectLastCell(Derivation(Repeated("If in.x = {0} Then 'v{0}' Else ") + "''"), "v7");
+  ExpectLastCell(StreamQuery("SELECT s FROM T WHERE x == 0" + Repeated(" OR x == {0}")), "a");
+}
+
+TEST(LongDesigns, StepsInALineRunAndMayBeReadMuchLater) {
+  const std::string line = Repeated("S{0} <- S{1}: Container\n  x = [x] + 1\n");
+  ExpectLastCell(Flow(line + R"(Both <- S1100, S75: SimpleJoin {"joinType": "inner", "on": [["[s]", "==", "[s]"]]})"
+                             "\n  y = [x] - [x-1]\n"),
+                 "1025");
+}
+
+TEST(LongDesigns, MoreStepsThanDuckDbCanPlanAreNamed) {
+  const Scratch scratch;
+  const std::string path = WriteDesign(Flow(Repeated("S{0} <- S{1}: Container\n  x = [x] + 1\n", 1500)), scratch);
+  EXPECT_THAT(CompileAll({path}, {}).designs.at(0).diagnostics,
+              testing::ElementsAre(testing::Field(&Diagnostic::code, "too-many-steps")));
+}
+
+}  // namespace
+}  // namespace ddfconv::test
