@@ -86,6 +86,11 @@ void Check(const Case& test) {
       ++expectations;
     }
   }
+  for (const Section* part : test.All("holds")) {
+    const CompiledDesign design = Compile(test, part->argument);
+    EXPECT_THAT(design.outputs.front().sql, testing::HasSubstr(std::string(Trim(part->text))));
+    ++expectations;
+  }
   ASSERT_GT(expectations, 0) << "the case expects nothing";
   if (test.All("rows").empty()) return;
   for (Engine* engine : Engines()) CheckRows(test, *engine);

@@ -205,7 +205,8 @@ constexpr CoreFunction kFunctions[] = {
   {"first_value", First, "(a) Of the frame's first row.", kPossible, nullptr, kWindow},
   {"last_known", First, "(a) The frame's last value that is not null; the frame starts with the partition.", kPossible, nullptr, kWindow},
 
-  // Rows from values, for the printer's Expansion
+  // For the printer: a formula as a whole, and the rows of an Expansion
+  {"sealed", First, "(a) The same value, of a formula too large for a planner to copy or reason about."},
   {"each", Common, "(a, ...) One row for each argument. Several in one SELECT advance together.", kPossible},
   {"series", kInteger, "(first, last) One row for each integer; none if either is null.", kNever},
 };

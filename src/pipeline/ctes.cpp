@@ -14,6 +14,9 @@ namespace ddfconv {
 
 namespace {
 
+/// Spark plans a CTE anew wherever it is read, in time that grows with the square of the copies.
+constexpr double kMostSparkCopies = 2000;
+
 std::vector<std::string> CalledBy(const CompiledInput& input) {
   return input.alias.empty() ? input.name : std::vector{input.alias};
 }
@@ -52,7 +55,14 @@ void CteBuilder::Build(NodeId node) {
   if (const auto* opaque = std::get_if<Opaque>(&built.kind))
     return opaque->query ? BuildHandWritten(node, *opaque) : BuildOpaque(node, opaque->reason);
   try {
-    cte_of_node_[IndexOf(node)] = Add(name_, TransformNode(node));
+    const sql::Query query = TransformNode(node);
+    if (dialect_.name == "spark" && CopiesRead() > kMostSparkCopies) {
+      throw Fault("too-many-steps",
+                  fmt::format("Spark would plan {} copies of the steps before it, which is past the limit of {}; map "
+                              "an earlier step to a table that holds its rows",
+                              CopiesRead(), kMostSparkCopies));
+    }
+    cte_of_node_[IndexOf(node)] = Add(name_, query);
   } catch (const Fault& fault) {
     design_.Report(step_, Severity::kError, fault);
     BuildOpaque(node, fault.what());
@@ -73,6 +83,13 @@ void CteBuilder::BuildOpaque(NodeId node, const std::string& reason) {
   const sql::Query query = Transform(Opaque{}, demands_[IndexOf(node)].columns, *this);
   cte_of_node_[IndexOf(node)] = Add(name_, query, "NOT CONVERTED: " + reason);
   ctes_.back().converted = false;
+  ctes_.back().copies = 1;
+}
+
+double CteBuilder::CopiesRead() const {
+  double copies = 0;
+  for (const size_t read : reads_) copies += ctes_[read].copies;
+  return copies;
 }
 
 void CteBuilder::BuildHandWritten(NodeId node, const Opaque& opaque) {
@@ -115,8 +132,10 @@ size_t CteBuilder::Add(const std::string& name, const sql::Query& query, const s
   sql::Relation relation;
   for (const Computed& item : query.front().items) relation.columns.push_back(item.column);
   relation.column_names = namer_.NameColumns(relation.columns);
-  std::string body = printer_.PrintCte(query, relation.column_names);
-  if (!dialect_.fence.empty() && fences_.NeedsOne(query)) {
+  const Columns oversize = fences_.Oversize(query);
+  std::string body = oversize.empty() ? printer_.PrintCte(query, relation.column_names)
+                                      : printer_.PrintCte(sql::Seal(query, oversize), relation.column_names);
+  if (!dialect_.fence.empty() && !oversize.empty()) {
     body.insert(body.rfind('\n'),
                 fmt::format("\n  {} -- keeps the engine from copying these formulas into later steps", dialect_.fence));
   }
@@ -125,10 +144,12 @@ size_t CteBuilder::Add(const std::string& name, const sql::Query& query, const s
 
 size_t CteBuilder::Add(const std::string& name, sql::Relation relation, const std::string& body,
                        const std::string& warning) {
+  const double copies = 1 + CopiesRead();
   Cte cte{.step = step_,
           .relation = std::move(relation),
           .reads = std::exchange(reads_, {}),
-          .inputs = std::exchange(inputs_, {})};
+          .inputs = std::exchange(inputs_, {}),
+          .copies = copies};
   if (cte.relation.name.empty()) cte.relation.name = sql::QuoteName(names_.Take(name), dialect_);
 
   const Step& step = design_[step_];
@@ -177,9 +198,13 @@ sql::Source CteBuilder::AddRecursiveCte(sql::Select first, sql::Select next) {
   self.column_names = namer_.NameColumns(self.columns);
   next.from = {&self};
   const std::string body = printer_.PrintCte({std::move(first), std::move(next)}, self.column_names);
+  std::vector<std::string> columns;
+  for (const sql::ColumnName* name : self.column_names) columns.push_back(name->quoted);
+  const std::string clause =
+      fmt::format(fmt::runtime(dialect_.recursion_clause), fmt::arg("columns", JoinText(columns, ", ")));
   const size_t cte = Add(name_, std::move(self), body, {});
   ctes_[cte].recursive = true;
-  ctes_[cte].text.insert(ctes_[cte].name_at + ctes_[cte].relation.name.size(), dialect_.recursion_clause);
+  ctes_[cte].text.insert(ctes_[cte].name_at + ctes_[cte].relation.name.size(), clause);
   reads_ = {cte};
   return {&ctes_[cte].relation};
 }

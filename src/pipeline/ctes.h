@@ -49,6 +49,7 @@ class CteBuilder : private Scope {
     size_t name_at = 0;  // where the comment ends
     std::vector<size_t> reads;
     std::vector<size_t> inputs;
+    double copies = 1;  // of CTEs in its plan, where each is written out wherever it is read
     bool converted = true;
     bool recursive = false;
   };
@@ -57,6 +58,7 @@ class CteBuilder : private Scope {
   void BuildOpaque(NodeId node, const std::string& reason);
   void BuildHandWritten(NodeId node, const Opaque& opaque);
   sql::Query TransformNode(NodeId node);
+  double CopiesRead() const;
   size_t Add(const std::string& name, const sql::Query& query, const std::string& warning = {});
   size_t Add(const std::string& name, sql::Relation relation, const std::string& body, const std::string& warning);
 

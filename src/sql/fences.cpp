@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "expr/build.h"
+
 namespace ddfconv::sql {
 namespace {
 
@@ -28,9 +30,9 @@ Fences::Size Fences::SizeOf(const Expr& expr) {
   return size;
 }
 
-bool Fences::NeedsOne(const Query& query) {
+Columns Fences::Oversize(const Query& query) {
   std::vector<std::pair<ColumnId, double>> sizes;
-  bool too_large = false;
+  Columns oversize;
   for (const Select& select : query) {
     for (const Source* source : {&select.from, select.join ? &select.join->source : &select.from}) {
       for (const Alias& alias : source->aliases) {
@@ -41,15 +43,25 @@ bool Fences::NeedsOne(const Query& query) {
       // Nothing is merged across an aggregate or a window.
       if (item.value->has_aggregate || item.value->has_window) continue;
       const Size size = SizeOf(*item.value);
-      too_large |= size.written > 0 && size.merged - size.written > kMostBorrowedCalls;
+      if (size.written > 0 && size.merged - size.written > kMostBorrowedCalls) oversize.push_back(item.column);
       if (size.merged > 0) sizes.emplace_back(item.column, size.merged);
     }
   }
   // A column that is only handed on keeps its size, since other branches may read it from before this CTE.
   for (const auto& [column, size] : sizes) {
-    if (!too_large) merged_sizes_[column] = std::max(size, MergedSizeOf(column));
+    if (oversize.empty()) merged_sizes_[column] = std::max(size, MergedSizeOf(column));
   }
-  return too_large;
+  return oversize;
+}
+
+Query Seal(Query query, const Columns& columns) {
+  for (Select& select : query) {
+    for (Computed& item : select.items) {
+      if (!select.aggregates && !IsLeaf(*item.value) && std::ranges::count(columns, item.column) > 0)
+        item.value = Apply("sealed", {item.value});
+    }
+  }
+  return query;
 }
 
 }  // namespace ddfconv::sql

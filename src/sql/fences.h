@@ -13,8 +13,8 @@ class Fences {
  public:
   explicit Fences(ExprPrinter& printer) : printer_(printer) {}
 
-  /// Call it for each CTE, after those that it reads.
-  bool NeedsOne(const Query& query);
+  /// The columns for which the CTE has to be kept apart. Call it for each CTE, after those that it reads.
+  Columns Oversize(const Query& query);
 
  private:
   /// How many calls an expression has as written, and how many once the formulas that it reads are written out.
@@ -29,5 +29,8 @@ class Fences {
   ExprPrinter& printer_;
   std::unordered_map<ColumnId, double> merged_sizes_;
 };
+
+/// With the formulas of those columns `sealed`, which is the fence of an engine that has no clause for one.
+Query Seal(Query query, const Columns& columns);
 
 }  // namespace ddfconv::sql

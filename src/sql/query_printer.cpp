@@ -16,6 +16,9 @@ namespace {
 /// A CTE that hands on more columns than this untouched writes `*` for them.
 constexpr size_t kMostListed = 20;
 
+/// A formula that reads more columns than this is `sealed`.
+constexpr size_t kMostRead = 12;
+
 enum SourceIndex { kFrom, kJoined, kExpansion };
 
 std::string_view JoinKeyword(Join::Kind kind) {
@@ -35,6 +38,13 @@ std::string_view JoinKeyword(Join::Kind kind) {
 Exprs Conjuncts(const Exprs& conditions) {
   const ExprPtr all = Apply("and", conditions);
   return IsCall(*all, "and") ? all->operands : Exprs{all};
+}
+
+ExprPtr SealedIfWide(const ExprPtr& formula) {
+  Columns read;
+  if (!formula->has_window && !IsCall(*formula, "sealed")) CollectColumns(*formula, read);
+  if (read.size() <= kMostRead || std::unordered_set(read.begin(), read.end()).size() <= kMostRead) return formula;
+  return Apply("sealed", {formula});
 }
 
 }  // namespace
@@ -67,7 +77,7 @@ class QueryPrinter::Writer {
       if (!every_pair) WriteConditions("  ON ", {select_.join->condition});
     }
     if (select_.expansion && !expands_in_list_) WriteLateral(*select_.expansion);
-    if (!select_.where.empty()) WriteConditions("WHERE ", select_.where);
+    if (!select_.where.empty()) WriteConditions("WHERE ", select_.where, true);
     if (!select_.group_by.empty()) {
       NewLine("GROUP BY ");
       marked_ = kOpenGroup;
@@ -117,6 +127,8 @@ class QueryPrinter::Writer {
     if (!dialect_.lateral.row.empty() && std::holds_alternative<std::vector<Exprs>>(select_.expansion->rows)) {
       qualifiers_[kExpansion] = ExpansionAlias();
     }
+    // FLATTEN brings columns of its own, with names as common as "key" and "value".
+    if (Flattens() && select_.from.relation != nullptr) qualifiers_[kFrom] = select_.from.relation->name;
     expands_in_list_ = dialect_.expands_in_select_list &&
                        std::any_of(select_.items.begin(), select_.items.end(), [&](const Computed& item) {
                          const Binding* binding = PlainColumn(item);
@@ -162,15 +174,16 @@ class QueryPrinter::Writer {
     return Apply("each", std::move(values));
   }
 
-  bool NeedsCast(const Binding& binding) const {
-    return binding.source == kExpansion && dialect_.lateral.series_needs_cast &&
-           std::holds_alternative<Expansion::Range>(select_.expansion->rows);
+  bool Flattens() const {
+    return dialect_.lateral.series_needs_cast && std::holds_alternative<Expansion::Range>(select_.expansion->rows);
   }
+
+  bool NeedsCast(const Binding& binding) const { return binding.source == kExpansion && Flattens(); }
 
   void AppendColumn(ColumnId column, std::string& text) const {
     const Binding& binding = Find(column);
     if (!qualifiers_[binding.source].empty()) text.append(qualifiers_[binding.source]) += '.';
-    text += NeedsCast(binding) ? fmt::format("CAST({} AS {})", binding.name->quoted, dialect_.integer_type)
+    text += NeedsCast(binding) ? fmt::format("CAST({}.value AS {})", ExpansionAlias(), dialect_.integer_type)
                                : binding.name->quoted;
   }
 
@@ -256,7 +269,8 @@ class QueryPrinter::Writer {
       }
       next_item();
       marked_.clear();
-      Append(expands ? *RowsOf(std::get<ColumnRef>(item.value->node).id) : *item.value);
+      Append(expands ? *RowsOf(std::get<ColumnRef>(item.value->node).id)
+                     : *(select_.aggregates ? item.value : SealedIfWide(item.value)));
       LayOut(marked_.append(" AS ").append(names[i]->quoted), out_);
     }
   }
@@ -268,12 +282,13 @@ class QueryPrinter::Writer {
   }
 
   /// One condition a line, so that changing one changes one line.
-  void WriteConditions(std::string_view keyword, const Exprs& conditions) {
+  void WriteConditions(std::string_view keyword, const Exprs& conditions, bool may_seal = false) {
     const Exprs conjuncts = Conjuncts(conditions);
     for (const ExprPtr& conjunct : conjuncts) {
       NewLine(&conjunct == conjuncts.data() ? keyword : "  AND ");
       marked_.clear();
-      Append(*conjunct, conjuncts.size() > 1 ? sql::Binding::kNot : sql::Binding::kAny);
+      Append(*(may_seal ? SealedIfWide(conjunct) : conjunct),
+             conjuncts.size() > 1 ? sql::Binding::kNot : sql::Binding::kAny);
       LayOut(marked_, out_);
     }
   }

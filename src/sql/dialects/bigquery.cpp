@@ -132,9 +132,12 @@ std::string Percentile(const Expr& /*call*/) {
   return fmt::format("{0} + ({1} - {0}) * ({2} - FLOOR({2}))", value("FLOOR"), value("CEIL"), kPlace);
 }
 
+/// A cast cannot name a scale, so places beyond it are rounded first.
 std::string ToDecimal(const Expr& call) {
-  return fmt::format("CAST(ROUND(CAST({} AS BIGNUMERIC), $2) AS {})",
-                     Is<kReal>(call) ? "FORMAT('%.15g', $0:real)" : "$0", DecimalType(call.type));
+  const std::string_view value = Is<kReal>(call) ? "ROUND(CAST(FORMAT('%.15g', $0:real) AS BIGNUMERIC), $2)"
+                                 : call.operands[0]->type.scale > call.type.scale ? "ROUND($0, $2)"
+                                                                                  : "$0";
+  return fmt::format("CAST({} AS {})", value, DecimalType(call.type));
 }
 
 /// A cast would leave out the zeros at the end.
@@ -143,8 +146,14 @@ std::string WithAllPlaces(const Expr& call) { return fmt::format("FORMAT('%.{}f'
 bool TellsCaseApart(const Expr& call) {
   return IsAlphabetic(call) && result::Common(call.operands).collation == Collation::kAlphabetic;
 }
-bool SeeksOneCharacter(const Expr& call) {
-  return IsLiteralAt<1>(call) && !IsNullLiteral(*call.operands[1]) && CharacterCount(TextAt(call, 1)) == 1;
+/// Two occurrences overlap only if the text ends as it starts.
+bool CannotOverlap(const Expr& call) {
+  const auto* part = LiteralValue<std::string>(*call.operands[1]);
+  if (part == nullptr) return false;
+  for (size_t shift = 1; shift < part->size(); ++shift) {
+    if (part->starts_with(std::string_view(*part).substr(shift))) return false;
+  }
+  return true;
 }
 bool AreDates(const Expr& call) { return Is<kDate, 0>(call) && Is<kDate, 1>(call); }
 bool CountsDaysOrMore(const Expr& call) { return AreDates(call) && !IsWithinDay<2>(call); }
@@ -183,7 +192,7 @@ constexpr Spelling kSpellings[] = {
     {"character", "CHR($0)"},
     {.function = "proper", .write = InitialCapitals},
     {"nth_position", "STRPOS($0, $1)", Equals<2, 1>},
-    {"nth_position", "INSTR($0, $1, 1, $2)", SeeksOneCharacter},
+    {"nth_position", "INSTR($0, $1, 1, $2)", CannotOverlap},
     // INSTR would count occurrences that overlap.
     {"nth_position", R"(REGEXP_INSTR($0, REGEXP_REPLACE($1, '[[:punct:]]', r'\\\0'), 1, $2))"},
     {"fail", "ERROR($0)"},

@@ -21,7 +21,7 @@ std::string Backslashed(std::string_view text, std::string_view quote, std::stri
       escaped += quote;
     } else {
       // Spark would fill in ${a} even within a string.
-      const bool as_code = static_cast<unsigned char>(c) < ' ' || (c == '{' && escaped.back() == '$');
+      const bool as_code = static_cast<unsigned char>(c) < ' ' || c == '\x7F' || (c == '{' && escaped.back() == '$');
       escaped += as_code ? fmt::format("\\u{:04X}", int{c}) : std::string(1, c);
     }
   }

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "sql/dialect.h"
 #include "sql/dialects/date_formats.h"
 #include "sql/dialects/helpers.h"
+#include "sql/regex/char_set.h"
 #include "support/text.h"
 
 // No spelling here depends on WEEK_START, WEEK_OF_YEAR_POLICY, TIMESTAMP_TYPE_MAPPING or an output format.
@@ -31,16 +30,19 @@ std::string QuoteDoubling(std::string_view text) {
 
 /// The reference has no \n or \xA0 in patterns, so the string holds the characters themselves.
 std::string WithPlainCharacters(std::string_view pattern) {
-  constexpr std::pair<std::string_view, std::string_view> kEscapes[] = {
-      {R"(\\)", R"(\\)"}, {R"(\t)", "\t"}, {R"(\n)", "\n"}, {R"(\r)", "\r"}, {R"(\xA0)", "\u00A0"}};
   // An empty pattern would match nowhere.
   std::string plain = pattern.empty() ? "()" : "";
   while (!pattern.empty()) {
-    const auto* escape =
-        std::ranges::find_if(kEscapes, [&](const auto& known) { return pattern.starts_with(known.first); });
-    const bool found = escape != std::end(kEscapes);
-    plain += found ? escape->second : pattern.substr(0, 1);
-    pattern.remove_prefix(found ? escape->first.size() : 1);
+    const std::string_view part = pattern.substr(0, pattern.starts_with(R"(\x)") ? 4 : pattern[0] == '\\' ? 2 : 1);
+    const size_t named = part.size() == 2 ? std::string_view("tnr").find(part[1]) : std::string_view::npos;
+    if (named != std::string_view::npos) {
+      plain += "\t\n\r"[named];
+    } else if (part.size() == 4) {
+      plain += regex::Encode(std::u32string(1, std::stoi(std::string(part.substr(2)), nullptr, 16)));
+    } else {
+      plain += part;
+    }
+    pattern.remove_prefix(part.size());
   }
   return plain;
 }
@@ -101,10 +103,8 @@ constexpr DateSyntax kDates{
     .parse =
         [](std::string_view text, std::string_view format, std::string_view strftime) {
           if (!Contains(strftime, "%z")) return fmt::format("TRY_TO_TIMESTAMP_NTZ({}, {})", text, format);
-          return fmt::format(
-              "CAST(CONVERT_TIMEZONE('UTC', COALESCE(TRY_TO_TIMESTAMP_TZ({0}, {1}), TRY_TO_TIMESTAMP_TZ({0}, {2}))) "
-              "AS TIMESTAMP_NTZ)",
-              text, format, ReplaceAll(format, "TZH:TZM", "TZHTZM"));
+          return fmt::format("CAST(CONVERT_TIMEZONE('UTC', TRY_TO_TIMESTAMP_TZ({}, {})) AS TIMESTAMP_NTZ)", text,
+                             format);
         },
     .erase = "REGEXP_REPLACE({0}, {1}, '', 1, 1, 'i')",
 };
@@ -148,6 +148,11 @@ bool MayHaveSpareReplacements(const Expr& call) {
   return to == nullptr || CharacterCount(*to) > (from == nullptr ? 0 : CharacterCount(*from));
 }
 
+bool MaySeekNothing(const Expr& call) {
+  const auto* old = LiteralValue<std::string>(*call.operands[1]);
+  return old == nullptr || old->empty();
+}
+
 constexpr Spelling kSpellings[] = {
     {"is_not_true", "NOT COALESCE($0, FALSE)"},
     {"least", "COLLATE(LEAST($0, $1), '')", IsAlphabetic},
@@ -157,6 +162,8 @@ constexpr Spelling kSpellings[] = {
     {"divide", "$0 / $1", HasFloating},
     {"divide", "$0:real / $1"},
     {"quotient", "CAST(($0 - $0 % $1) / $1 AS BIGINT)"},
+    // The reference gives % a fixed-point result.
+    {"remainder", "$0 - $1 * TRUNC($0 / $1)", HasFloating},
     {.function = "round", .write = RoundByScaling},
     {"log10", "LOG(10, $0)"},
     {"random", "UNIFORM(CAST(0 AS DOUBLE), CAST(1 AS DOUBLE), RANDOM())"},
@@ -175,6 +182,8 @@ constexpr Spelling kSpellings[] = {
     {"nth_position",
      "CASE WHEN ARRAY_SIZE(SPLIT($0, $1)) <= $2 THEN 0 "
      "ELSE LENGTH(ARRAY_TO_STRING(ARRAY_SLICE(SPLIT($0, $1), 0, $2), $1)) + 1 END"},
+    // The reference does not say where an empty text is found.
+    {"replace", "CASE WHEN $1 = '' AND $2 IS NOT NULL THEN $0 ELSE REPLACE($0, $1, $2) END", MaySeekNothing},
     {"starts_with", "STARTSWITH($0, $1)"},
     {"ends_with", "ENDSWITH($0, $1)"},
     {.function = "regex_match", .write = RegexMatch},
@@ -225,7 +234,7 @@ constexpr Spelling kSpellings[] = {
     {"subtract_days", "DATEADD(DAY, -$1, $0)"},
     {"add_units", "DATEADD($2:word, $1, $0:timestamp)"},
     {"add_seconds", "DATEADD(SECOND, $1, $0)", Is<kInteger, 1>},
-    {"add_seconds", "DATEADD(MICROSECOND, $1 * 1000000, $0)"},
+    {"add_seconds", "DATEADD(MICROSECOND, ROUND($1 * 1000000), $0)"},
     {"microsecond", "FLOOR(DATE_PART(NANOSECOND, $0) / 1000)"},
     {"units_between", "DATEDIFF($2:word, $0, $1)"},
     {"seconds_between", "CAST(DATEDIFF(MICROSECOND, $0, $1) AS DOUBLE) / 1000000"},
@@ -260,9 +269,10 @@ extern const Dialect kSnowflake{
     .spellings = kSpellings,
     .quote_text = QuoteText,
     .reserved_words =
-        " account all alter and any as asof between by case cast check column connect connection constraint create"
-        " cross current current_date current_time current_timestamp current_user database delete distinct drop else"
-        " except exists false following for from full grant group gscluster having ilike in increment inner insert"
+        " account all alter and any as asc asof between by case cast check column connect connection constraint create"
+        " cross current current_date current_role current_time current_timestamp current_user database delete desc"
+        " distinct drop else except exists false following for from full grant group gscluster having ilike in "
+        "increment inner insert"
         " intersect interval into is issue join lateral left like limit localtime localtimestamp match_condition"
         " match_recognize minus natural not null of offset on or order organization pivot qualify regexp revoke right"
         " rlike row rows sample schema select set some start table tablesample then to top trigger true try_cast union"
@@ -274,9 +284,10 @@ extern const Dialect kSnowflake{
     .star_except = "EXCLUDE",
     .lateral = {.join = "CROSS JOIN ",
                 .rows_read_columns = false,
-                .series_alias = " AS {alias} (_seq, _key, _path, _index, {columns}, _this)",
+                .series_alias = " AS {alias}",
                 .series_needs_cast = true},
     .ranks_need_order = true,
+    .recursion_clause = " ({columns})",
     // CREATE would commit the transaction.
     .writing = {.truncate = "INSERT OVERWRITE INTO {table} {names}\n{query}",
                 .prepare_stage = "CREATE OR REPLACE TEMPORARY TABLE {staged} {columns}",
@@ -284,8 +295,8 @@ extern const Dialect kSnowflake{
                 .rolls_back_definitions = false},
     .load_csv =
         "CREATE TABLE {table} {columns};\n\n"
-        "PUT 'file://{file}' @~/ddfconv OVERWRITE = TRUE;\n\n"
-        "COPY INTO {table}\nFROM @~/ddfconv\nFILES = ('{file}.gz')\n"
+        "PUT 'file://{file}' @~/ddfconv/ OVERWRITE = TRUE;\n\n"
+        "COPY INTO {table}\nFROM @~/ddfconv/\nFILES = ('{file}.gz')\n"
         "FILE_FORMAT = (\n  TYPE = CSV SKIP_HEADER = 1 FIELD_OPTIONALLY_ENCLOSED_BY = '\"'\n"
         "  ESCAPE_UNENCLOSED_FIELD = NONE EMPTY_FIELD_AS_NULL = TRUE NULL_IF = ()\n)\nPURGE = TRUE;",
     .product = "snowflake",

@@ -204,6 +204,9 @@ constexpr Spelling kSpellings[] = {
     {"concat_all", "CASE WHEN COUNT($0)$over > 0 THEN ARRAY_JOIN(COLLECT_LIST($0)$over, '') END",
      [](const Expr& call) { return call.operands[0]->type.nullable; }},
     {"concat_all", "ARRAY_JOIN(COLLECT_LIST($0)$over, '')"},
+    // Unless a formula looks random, Spark copies it into each later filter, and infers a constraint from it that
+    // doubles with each column that is renamed.
+    {"sealed", "SHUFFLE(ARRAY($0))[0] /* keeps planning quick */"},
     {"each", ""},
     // SEQUENCE would count down.
     {"series", "EXPLODE(CASE WHEN $0 <= $1 THEN SEQUENCE(CAST($0 AS BIGINT), $1) END)"},
