@@ -47,6 +47,7 @@ TEST(Dialects, SpellAsTheirReferencesDo) {
       {"snowflake", "tableau", R"(REGEXP_MATCH(s, '\\x41'))", R"(\\\\x41)"},
       {"snowflake", "datastage", "TimestampOffsetBySeconds(at, r)", "ROUND("},
       {"snowflake", "tableau", "[desc] + [current_role]", R"("DESC" || "CURRENT_ROLE")"},
+      {"bigquery", "tableau", "DATEPART('weekday', at)", "EXTRACT(DAYOFWEEK FROM `at`)"},
       {"bigquery", "tableau", "FINDNTH(s, 'ab', 2)", "INSTR(s, 'ab', 1, 2)"},
       {"bigquery", "datastage", "NumToStrFixed(d, 1)", "ROUND(d, 1)"},
   };

@@ -243,7 +243,7 @@ constexpr Spelling kSpellings[] = {
     {"month", "EXTRACT(MONTH FROM $0)"},
     {"day", "EXTRACT(DAY FROM $0)"},
     {"day_of_year", "EXTRACT(DAYOFYEAR FROM $0)"},
-    {"day_of_week", "CAST(FORMAT_DATETIME('%w', $0) AS INT64)"},
+    {"day_of_week", "EXTRACT(DAYOFWEEK FROM $0) - 1"},
     {"iso_year", "EXTRACT(ISOYEAR FROM $0)"},
     {"iso_week", "EXTRACT(ISOWEEK FROM $0)"},
     {"iso_weekday", "CAST(FORMAT_DATETIME('%u', $0) AS INT64)"},
