@@ -69,9 +69,9 @@ void Prefer(std::vector<const Catalog::Entry*>& entries, const auto& test) {
 
 }  // namespace
 
-Catalog::Catalog(const std::string& path) {
+Catalog::Catalog(const std::string& path) try {
   if (path.empty()) return;
-  for (const char* separator : {",", ";", "\t"}) {
+  for (const char* separator : {",", ";", "\t", "|"}) {
     engine::CsvReader reader(path, {.separator = separator});
     Record record;
     while (reader.Next(record) && reader.Line() < kLastHeaderLine && !Header(record).IsComplete()) {
@@ -96,6 +96,8 @@ Catalog::Catalog(const std::string& path) {
     return;
   }
   throw Error(fmt::format("{}:1: a catalog starts with a header that has table_name, column_name and data_type", path));
+} catch (const Error& error) {
+  throw Error(std::string_view(error.what()).starts_with(path + ':') ? error.what() : path + ": " + error.what());
 }
 
 const Catalog::Entry* Catalog::Find(const DatabaseOrigin& table) const {

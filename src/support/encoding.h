@@ -8,6 +8,12 @@ namespace ddfconv {
 
 std::string Utf8(char32_t code_point);
 
+/// Throws Error, with the name and the line, unless the text is valid UTF-8.
+void RequireUtf8(std::string_view text, std::string_view name);
+
+/// The text with all but printable ASCII as <U+00A0>, which tells apart texts that look alike.
+std::string WithCodePoints(std::string_view text);
+
 /// The bytes as UTF-8, or nothing where they are not text in that encoding. Throws Error for an unknown encoding.
 std::optional<std::string> Decode(std::string bytes, const std::string& encoding);
 

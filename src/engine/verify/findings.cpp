@@ -7,7 +7,9 @@
 #include <span>
 
 #include "emitters/json_writer.h"
+#include "engine/files/names.h"
 #include "engine/preview.h"
+#include "support/encoding.h"
 #include "support/text.h"
 
 namespace ddfconv::engine {
@@ -22,6 +24,11 @@ std::span<const Item> First(const std::vector<Item>& items, size_t count) {
 }
 
 std::string RowsText(size_t count) { return fmt::format("{} row{}", count, count == 1 ? "" : "s"); }
+
+/// Such as an accent that is a character of its own in one, or a no-break space.
+bool LookAlike(std::string_view a, std::string_view b) {
+  return NameKey(a) == NameKey(b) && Lower(Trim(a)) != Lower(Trim(b));
+}
 
 /// For each column that differs, in how many of the changed rows.
 std::map<size_t, size_t> DifferingColumns(const Comparison& comparison) {
@@ -68,7 +75,9 @@ Rows ChangedRows(const Comparison& comparison, size_t examples) {
     Row actual(expected.size(), "");
     for (const size_t column : row.columns) {
       actual[column] = row.actual[column];
+      const bool alike = LookAlike(expected[column].value_or(""), actual[column].value_or(""));
       for (std::optional<std::string>* cell : {&expected[column], &actual[column]}) {
+        if (*cell && alike) *cell = WithCodePoints(**cell);
         if (*cell && Trim(**cell) != **cell) *cell = '"' + **cell + '"';
       }
     }

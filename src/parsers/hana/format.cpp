@@ -9,6 +9,7 @@
 #include "parsers/hana/nodes/nodes.h"
 #include "parsers/parameters.h"
 #include "parsers/query/languages/shared.h"
+#include "support/encoding.h"
 
 namespace ddfconv {
 
@@ -182,6 +183,7 @@ void ParseFile(const Document& document, const ParseContext& context, const std:
     throw Error(fmt::format("{}: not XML: {} at byte {}", document.source, parsed.description(), parsed.offset));
   if (!std::string_view(xml.document_element().name()).ends_with(":ContainerNode"))
     throw Error(fmt::format("{}: not a flowgraph: its root is no ContainerNode", document.source));
+  if (parsed.encoding == pugi::encoding_utf8) RequireUtf8(document.text, document.source);
   Flowgraph flowgraph;
   try {
     flowgraph = ReadFlowgraph(xml.document_element());

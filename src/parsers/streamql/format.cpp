@@ -7,6 +7,7 @@
 #include "graph/container_builder.h"
 #include "parsers/streamql/functions.h"
 #include "parsers/streamql/selection.h"
+#include "support/encoding.h"
 #include "support/tables.h"
 #include "support/text.h"
 
@@ -127,6 +128,7 @@ Design DesignOf(const Query& query, Source& source, const Document& document, co
 }
 
 void ParseFile(const Document& document, const ParseContext& context, const std::function<void(Design)>& take) {
+  RequireUtf8(document.text, document.source);
   Query query = ParseQuery(document.text);
   if (query.source.empty()) query.source = "Input";
   if (query.target.empty()) query.target = "Output";
@@ -143,7 +145,7 @@ void ParseFile(const Document& document, const ParseContext& context, const std:
 
 bool FitsName(std::string_view name) { return Extension(name) == ".streamql"; }
 
-bool FitsContent(std::string_view name, std::string_view /*text*/) { return FitsName(name); }
+bool FitsContent(std::string_view name, std::string_view text) { return FitsName(name) && !Trim(text).empty(); }
 
 ExprPtr ParseFormula(std::string_view formula, const FormulaContext& context) {
   Binder binder({formula, context.now, [&](std::string_view name) { return ColumnNamed(name, context); }});

@@ -32,7 +32,8 @@ class DsxReader {
 
   void Finish() {
     if (!unfinished_.empty()) TakeLine(unfinished_);
-    if (depth_ > 0) Fail(fmt::format("the file ends within {} {}, so it may be cut off", block_.name, block_.value));
+    if (depth_ > 0)
+      Fail(fmt::format("the file ends within {:.20} {}, so it may be cut off", block_.name, block_.value));
   }
 
  private:

@@ -6,6 +6,7 @@
 
 #include "parsers/datastage/exports/exports.h"
 #include "parsers/datastage/exports/settings.h"
+#include "support/encoding.h"
 #include "support/text.h"
 
 namespace ddfconv::datastage {
@@ -154,6 +155,7 @@ void ReadIsxAsset(const Document& document, const Receiver& receiver) {
     throw Error(
         fmt::format("{}: not well-formed XML at byte {}: {}", document.source, result.offset, result.description()));
   }
+  if (result.encoding == pugi::encoding_utf8) RequireUtf8(document.text, document.source);
   const Element root = xml.document_element();
   const std::string_view kind = root.name();
   if (kind.ends_with("DSJobDefSDO") && receiver.job) receiver.job(JobOf(root));

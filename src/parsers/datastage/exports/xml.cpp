@@ -5,6 +5,7 @@
 
 #include "parsers/datastage/exports/records.h"
 #include "parsers/datastage/exports/settings.h"
+#include "support/encoding.h"
 #include "support/tables.h"
 #include "support/text.h"
 
@@ -79,6 +80,7 @@ class XmlExportReader {
     const pugi::xml_parse_result result = xml.load_buffer(text_.data(), size);
     if (!result) throw Error(fmt::format("{}: a {} is not well-formed XML: {}", source_, open_, result.description()));
     Property block{std::string(kind_), xml.document_element().attribute("Identifier").value()};
+    RequireUtf8({text_.data(), size}, fmt::format("{}: within {} {}", source_, open_, block.value));
     for (const pugi::xml_node record : xml.document_element().children("Record"))
       block.children.push_back(RecordOf(record));
     Deliver(block, version_, receiver_);
