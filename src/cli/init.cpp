@@ -18,7 +18,8 @@ int Run(Arguments& arguments) {
   arguments.Add("-o,--output", "FILE", file, "A new file to write; without it the config goes to standard output");
   AddDesignOptions(arguments, paths, options);
   arguments.Parse();
-  if (std::filesystem::exists(file)) throw Error(file + " exists already; leave out -o to see what it still lacks");
+  if (std::error_code absent; std::filesystem::exists(file, absent))
+    throw Error(file + " exists already; leave out -o to see what it still lacks");
 
   std::mutex mutex;
   std::set<std::string> designs;

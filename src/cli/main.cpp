@@ -2,10 +2,12 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
 
 #include "cli/command.h"
 #include "cli/heap.h"
 #include "cli/messages.h"
+#include "support/text.h"
 
 namespace ddfconv::cli {
 namespace {
@@ -17,7 +19,7 @@ constexpr const Command* kCommands[] = {&kExtract, &kRun,     &kVerify, &kStage,
 bool IsPositional(const std::string& name) { return !name.starts_with('-'); }
 
 std::string Footer(const Command& command) {
-  std::string footer = fmt::format("Example:\n  {}", command.example);
+  std::string footer = "Example:\n  " + ReplaceAll(command.example, "\n", "\n  ");
   if (&command != &kConvert) return footer;
   footer += "\n\nOther commands, each with its own --help:";
   for (const Command* other : kCommands) footer += fmt::format("\n  {:<10}{}", other->name, other->summary);
@@ -25,6 +27,7 @@ std::string Footer(const Command& command) {
 }
 
 int Main(std::vector<std::string> words) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails as on a full disk
   const auto* named = std::find_if(std::begin(kCommands), std::end(kCommands), [&](const Command* command) {
     return !words.empty() && command->name == words.front();
   });
@@ -42,6 +45,9 @@ int Main(std::vector<std::string> words) {
     return status;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
+  } catch (const std::bad_alloc&) {
+    SayError("out of memory");
+    return kBadUsage;
   } catch (const std::exception& error) {
     SayError(error.what());
     return kBadUsage;

@@ -9,6 +9,7 @@
 #include "cli/messages.h"
 #include "engine/scratch_folder.h"
 #include "review/views.h"
+#include "support/encoding.h"
 #include "support/files.h"
 #include "support/shell.h"
 #include "support/text.h"
@@ -132,6 +133,7 @@ int Run(Arguments& arguments) {
   const bool other_edit = request.keep || !request.renames.empty() || !request.types.empty();
   if (request.action == Action::kEdit && request.steps.size() == 1 && (!file.empty() || !other_edit)) {
     request.sql = ReadQuery(file, [&] { return review::Perform(paths, options, {.steps = request.steps}); }) + '\n';
+    RequireUtf8(request.sql, file.empty() ? "the query" : file);
   }
 
   const review::Outcome outcome = review::Perform(paths, options, request);
@@ -161,6 +163,13 @@ int RequireApproved(const std::vector<std::string>& paths, const Options& option
 }
 
 const Command kStage{"stage", "Reviews a design step by step: stage ACTION PATH [STEP...].",
-                     "ddfconv stage show Sales.tfl 'Clean 1'", Run};
+                     "ddfconv stage list Sales.tfl\n"
+                     "ddfconv stage generate Sales.tfl 'Order lines'\n"
+                     "ddfconv stage show Sales.tfl 'Order lines' --view sql > step.sql\n"
+                     "ddfconv stage report Sales.tfl 'Order lines' -m 'Returns are missing'\n"
+                     "ddfconv stage edit Sales.tfl 'Order lines' --file step.sql\n"
+                     "ddfconv stage approve Sales.tfl 'Order lines'\n"
+                     "ddfconv stage reset Sales.tfl 'Order lines' --discard",
+                     Run};
 
 }  // namespace ddfconv::cli

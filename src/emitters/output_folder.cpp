@@ -7,6 +7,7 @@
 #include <set>
 
 #include "emitters/diff.h"
+#include "support/file_batch.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -149,15 +150,18 @@ void OutputFolder::Finish(const std::vector<std::string>& run_order) {
   // Last, so that a run which is killed midway leaves every file matching either the manifest or the next run.
   std::string manifest = Manifest(std::move(entries_), dialect_, has_other_designs_ ? earlier_.run_order : run_order);
   if (manifest != manifest_text_) changes_.push_back({kManifestFile, manifest_text_, std::move(manifest)});
-  for (const Change& change : changes_) {
-    if (policy_.check) {
-      update_.diff += UnifiedDiff(PathOf(change.path), change.before, change.after);
-    } else if (change.after.empty()) {
-      Remove(path_, change.path);
-    } else {
-      WriteFile(PathOf(change.path), change.after);
-    }
+  if (policy_.check) {
+    for (const Change& change : changes_) update_.diff += UnifiedDiff(PathOf(change.path), change.before, change.after);
+    return;
   }
+  FileBatch batch;
+  for (const Change& change : changes_) {
+    if (!change.after.empty()) batch.Write(PathOf(change.path), change.after);
+  }
+  for (const Change& change : changes_) {
+    if (change.after.empty()) Remove(path_, change.path);
+  }
+  batch.Commit();
 }
 
 }  // namespace ddfconv

@@ -1,7 +1,6 @@
 #include "engine/database.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstring>
 #include <filesystem>
@@ -10,6 +9,8 @@
 #include "engine/duckdb_api.h"
 #include "engine/scratch_folder.h"
 #include "engine/sql_text.h"
+#include "support/file_batch.h"
+#include "support/text.h"
 
 namespace ddfconv::engine {
 namespace {
@@ -171,7 +172,7 @@ Rows Database::Query(const std::string& sql) {
 uint64_t Database::WriteCsv(const std::string& sql, const std::string& path) {
   namespace fs = std::filesystem;
   // DuckDB would take a relative path such as "~" or "s3://" for another place.
-  const fs::path draft = fs::absolute(fmt::format("{}.{}.tmp", path, getpid()));
+  const fs::path draft = fs::absolute(DraftOf(path));
   std::error_code error;
   fs::create_directories(draft.parent_path(), error);
   if (error) throw Error(fmt::format("{}: cannot make its folder: {}", path, error.message()));
@@ -181,9 +182,10 @@ uint64_t Database::WriteCsv(const std::string& sql, const std::string& path) {
     fs::rename(draft, path, error);
     if (error) throw Error(fmt::format("{}: cannot write it: {}", path, error.message()));
     return result.RowsChanged();
-  } catch (const Error&) {
+  } catch (const Error& failure) {
     fs::remove(draft, error);
-    throw;
+    if (!Contains(failure.what(), draft.string())) throw;
+    throw Error(ReplaceAll(failure.what(), draft.string(), path));
   }
 }
 

@@ -4,6 +4,11 @@
 #include "support/overloaded.h"
 
 namespace ddfconv {
+namespace {
+
+constexpr size_t kMostSteps = 100'000;
+
+}  // namespace
 
 std::vector<NodeId> InputsOf(const Node& node) {
   using Nodes = std::vector<NodeId>;
@@ -31,6 +36,7 @@ std::vector<NodeId> InputsOf(const Node& node) {
 }
 
 StepId Design::AddStep(Step step) {
+  if (steps.size() == kMostSteps) throw Error(name + ": more steps than the limit of " + std::to_string(kMostSteps));
   steps.push_back(std::move(step));
   return static_cast<StepId>(steps.size() - 1);
 }

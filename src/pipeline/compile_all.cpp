@@ -81,6 +81,8 @@ Harvest Gather(const Candidate& candidate, const ParseContext& context, const De
         try {
           format.parse(document, context,
                        [&](Design design) { Take(design, document, context, visit, links, harvest); });
+        } catch (const std::bad_alloc&) {
+          unreadable.push_back(document.source + ": it needs more memory than there is");
         } catch (const std::logic_error& bug) {
           unreadable.push_back(
               fmt::format("{}: a fault in ddfconv itself; please report it: {}", document.source, bug.what()));

@@ -1,7 +1,6 @@
 #include "support/files.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -9,6 +8,7 @@
 #include <memory>
 
 #include "ddfconv/diagnostic.h"
+#include "support/file_batch.h"
 
 namespace ddfconv {
 namespace {
@@ -53,22 +53,9 @@ void ReadInPieces(const std::string& path, const std::function<void(std::string_
 }
 
 void WriteFile(const std::string& path, std::string_view text) {
-  std::error_code error;
-  if (fs::file_size(path, error) == text.size() && ReadFile(path, text.size()) == text) return;
-
-  const std::string draft = fmt::format("{}.{}.tmp", path, getpid());
-  File file(std::fopen(draft.c_str(), "wb"));
-  if (!file && errno == ENOENT) {
-    fs::create_directories(fs::path(path).parent_path(), error);
-    if (error) throw Error(fmt::format("{}: cannot make its folder: {}", path, error.message()));
-    file.reset(std::fopen(draft.c_str(), "wb"));
-  }
-  if (!file || std::fwrite(text.data(), 1, text.size(), file.get()) != text.size() ||
-      std::fclose(file.release()) != 0 || std::rename(draft.c_str(), path.c_str()) != 0) {
-    const std::string cause = LastError();
-    std::remove(draft.c_str());
-    throw Error(fmt::format("{}: cannot write it: {}", path, cause));
-  }
+  FileBatch batch;
+  batch.Write(path, text);
+  batch.Commit();
 }
 
 bool IsFolder(const std::string& path) {
@@ -79,6 +66,7 @@ bool IsFolder(const std::string& path) {
 std::vector<std::string> ListFiles(const std::string& folder) {
   std::vector<std::string> files;
   std::error_code error;
+  std::string entered = folder;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
     const std::string name = entry->path().filename().string();
     std::error_code broken_link;
@@ -86,9 +74,11 @@ std::vector<std::string> ListFiles(const std::string& folder) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file(broken_link)) {
       files.push_back(entry->path().string());
+    } else {
+      entered = entry->path().string();
     }
   }
-  if (error) throw Error(fmt::format("{}: {}", folder, error.message()));
+  if (error) throw Error(fmt::format("{}: {}", entered, error.message()));
   std::sort(files.begin(), files.end());
   return files;
 }

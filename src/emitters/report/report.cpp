@@ -9,6 +9,7 @@
 #include "emitters/report/assets.h"
 #include "emitters/report/design_page.h"
 #include "review/views.h"
+#include "support/file_batch.h"
 #include "support/files.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -53,7 +54,7 @@ std::string PageOrFault(const overview::Survey& survey, const overview::Tracer& 
 
 Report WriteReport(const std::string& folder, const std::vector<std::string>& paths, Options options) {
   const std::string index = fmt::format("{}/{}", folder, kIndex), parts = folder + "/report-files/";
-  if (std::filesystem::exists(index) && !Contains(ReadStart(index, kMarkWithin), kMark))
+  if (std::error_code absent; std::filesystem::exists(index, absent) && !Contains(ReadStart(index, kMarkWithin), kMark))
     throw Error(index + " is not a report of ddfconv's, so it was not overwritten; choose another folder");
   options.detail = Detail::kAll;  // TakeSurvey keeps the configurations, and each page compiles its own views
   const overview::Survey survey = overview::TakeSurvey(paths, options);
@@ -61,16 +62,18 @@ Report WriteReport(const std::string& folder, const std::vector<std::string>& pa
 
   const overview::Tracer tracer(survey);
   const auto page_file = [&](size_t design) { return fmt::format("{}designs/{}.js", parts, design); };
+  FileBatch files;
   ForEachInParallel(
       survey.designs.size(),
       [&](size_t i) {
-        WriteFile(page_file(i), fmt::format("addPage({}, {});\n", i, PageOrFault(survey, tracer, i, options)));
+        files.Write(page_file(i), fmt::format("addPage({}, {});\n", i, PageOrFault(survey, tracer, i, options)));
       },
       options.progress);
-  for (size_t stale = survey.designs.size(); std::filesystem::remove(page_file(stale));) ++stale;
-  WriteFile(parts + "estate.js", fmt::format("const estate = {};\n", Estate(survey, options)));
+  files.Write(parts + "estate.js", fmt::format("const estate = {};\n", Estate(survey, options)));
   for (const Asset& asset : Assets())
-    WriteFile(asset.name == kIndex ? index : parts + std::string(asset.name), asset.text);
+    files.Write(asset.name == kIndex ? index : parts + std::string(asset.name), asset.text);
+  files.Commit();
+  for (size_t stale = survey.designs.size(); std::filesystem::remove(page_file(stale));) ++stale;
   return survey.report;
 }
 
