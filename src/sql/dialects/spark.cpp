@@ -69,11 +69,17 @@ bool PadsLoneDigits(const Expr& call) {
 }
 
 /// Spark matches blanks one for one.
-std::string ParseTimestamp(const Expr& call) {
+std::string ParseTidied(const Expr& call) {
   std::string text = FormatsHave(call, " ") ? R"(TRIM(REGEXP_REPLACE($0, r'\s+', ' ')))" : "TRIM($0)";
   if (PadsLoneDigits(call)) text = fmt::format(R"(REGEXP_REPLACE({}, r'(?<!\d)\d(?!\d)', '0$0'))", text);
   if (Takes<2>(call) || text == "TRIM($0)") return ParseByFormats(call, text, kDates);
   return fmt::format("TRANSFORM(ARRAY({}), s -> {})[0]", text, ParseByFormats(call, "s", kDates));
+}
+
+/// `y` takes 0, a sign and any number of digits.
+std::string ParseTimestamp(const Expr& call) {
+  if (!FormatsHave(call, "%Y")) return ParseTidied(call);
+  return fmt::format("GET(FILTER(ARRAY({}), t -> YEAR(t) BETWEEN 1 AND 9999), 0)", ParseTidied(call));
 }
 
 /// The hour goes in as digits, which the session's time zone cannot move.
