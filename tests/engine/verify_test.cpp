@@ -57,6 +57,31 @@ TEST(Verify, ReadsTheSheetThatIsNamedOrHasTheStepsName) {
   EXPECT_EQ(found.comparisons[1].rows.extra, (std::vector<Row>{{"2024-03-02", "b", "2.5"}}));
 }
 
+TEST(Verify, TellsWholeNumbersApartHoweverLongAndKeepsWhatIsNone) {
+  const test::Scratch scratch;
+  // The short line comes too late to be seen before DuckDB reads the file.
+  std::string csv =
+      "N,Note\n\"9,007,199,254,740,993\",a\n9007199254740992,b\n100000000000000000001,c\n2.5,d\nx,e\n2.9999999999999,"
+      "f\n";
+  for (int row = 0; row < 300; ++row) csv += "7,g\n";
+  const std::string file = scratch.Write("answer.csv", csv + "8\n");
+  const CompiledOutput output{
+      .step = {"id", "Numbers"},
+      .sql =
+          "FROM (VALUES (9007199254740993, 'a'), (9007199254740993, 'b'), (100000000000000000001, 'c'), (2, 'd'), "
+          "(NULL, 'e'), (3, 'f'), (8, '')) UNION ALL SELECT 7, 'g' FROM range(302)",
+      .converted = true,
+      .columns = {{"n", {"N", {.kind = TypeKind::kInteger}}}, {"note", {"Note", {.kind = TypeKind::kString}}}}};
+  const Comparison found = Verify({.package = {file}, .outputs = {output}}, {{0, file}}, {}, {}).comparisons.at(0);
+  EXPECT_EQ(found.expected_rows, 307);
+  EXPECT_EQ(found.actual_rows, 309);
+  std::vector<Row> changed;
+  for (const ChangedRow& row : found.rows.changed) changed.push_back({row.expected[0], row.actual[0]});
+  EXPECT_EQ(changed, (std::vector<Row>{{"9007199254740992", "9007199254740993"}, {"2.5", "2"}, {"x", std::nullopt}}));
+  EXPECT_EQ(found.rows.extra, (std::vector<Row>{{"7", "g"}, {"7", "g"}}));
+  EXPECT_TRUE(found.rows.missing.empty());
+}
+
 TEST(Verify, WritesSqlThatFindsTheRowsWhichTwoTablesDoNotShare) {
   const CompiledOutput output = Orders();
   std::vector<CompiledColumn> old_columns = output.columns;

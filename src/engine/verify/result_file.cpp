@@ -18,33 +18,50 @@ namespace {
 
 /// Wide enough that no fraction or time of day which the file has and the query lacks is cut off.
 Type ReadAs(const Type& type) {
-  if (type.kind == TypeKind::kInteger) return {.kind = TypeKind::kDecimal, .precision = 38, .scale = 9};
   if (IsNumber(type.kind)) return {.kind = TypeKind::kReal};
   if (IsMoment(type.kind)) return {.kind = TypeKind::kTimestamp};
   return {.kind = IsParsed(type.kind) ? type.kind : TypeKind::kString};
 }
 
 /// A file cannot tell null from empty text, and its system chooses the line ends.
-std::string Spelt(const std::string& value, const Type& type) {
-  if (type.kind == TypeKind::kInteger) return fmt::format(R"(regexp_replace(CAST({} AS VARCHAR), '\.0*$', ''))", value);
-  if (IsNumber(type.kind))
-    return fmt::format(R"(regexp_replace(CAST(CAST({} AS DOUBLE) + 0 AS VARCHAR), '\.0$', ''))", value);
-  if (IsMoment(type.kind))
-    return fmt::format("regexp_replace(CAST(CAST({} AS TIMESTAMP) AS VARCHAR), ' 00:00:00$', '')", value);
-  return fmt::format("NULLIF(replace(CAST({} AS VARCHAR), chr(13) || chr(10), chr(10)), '')", value);
+std::string AsText(const std::string& value) {
+  return fmt::format(
+      "CASE WHEN contains({0}, chr(13)) THEN replace({0}, chr(13) || chr(10), chr(10)) ELSE NULLIF({0}, '') END",
+      fmt::format("CAST({} AS VARCHAR)", value));
 }
 
-/// A spreadsheet that is saved without its formats writes a date as its days from 30 December 1899.
-std::string ValueOf(size_t column, const Type& type) {
-  if (!IsMoment(type.kind)) return fmt::format("value{}", column);
-  return fmt::format(R"(coalesce(value{0}, TIMESTAMP '1899-12-30' + to_seconds(round(86400 * )"
-                     R"(TRY_CAST(regexp_extract(text{0}, '^\d{{5}}(\.\d+)?$') AS DOUBLE)))))",
-                     column);
+std::string ValueInFile(size_t column, const Type& type) {
+  // A real holds whole numbers exactly only so far.
+  if (type.kind == TypeKind::kInteger) {
+    return fmt::format(
+        "CASE WHEN abs(value{0}) >= 2 ** 53 THEN whole{0} "
+        "WHEN abs(value{0} - round(value{0})) < 5e-10 THEN CAST(value{0} AS BIGINT) END",
+        column);
+  }
+  // A spreadsheet that is saved without its formats writes a date as its days from 30 December 1899.
+  if (IsMoment(type.kind)) {
+    return fmt::format(R"(coalesce(value{0}, TIMESTAMP '1899-12-30' + to_seconds(round(86400 * )"
+                       R"(TRY_CAST(regexp_extract(text{0}, '^\d{{5}}(\.\d+)?$') AS DOUBLE)))))",
+                       column);
+  }
+  return IsParsed(type.kind) ? fmt::format("value{}", column) : AsText(fmt::format("value{}", column));
 }
 
-void CreateTable(Database& database, const std::string& name, std::vector<std::string> items, const std::string& from) {
+std::string ValueInQuery(const std::string& value, const Type& type) {
+  if (type.kind == TypeKind::kInteger)
+    return fmt::format("CASE WHEN TRY_CAST({0} AS BIGINT) = {0} THEN TRY_CAST({0} AS BIGINT) END", value);
+  return IsParsed(type.kind)
+             ? fmt::format("CAST({} AS {})", value, IsNumber(type.kind) ? "DOUBLE" : TypeName(ReadAs(type)))
+             : AsText(value);
+}
+
+std::string Cell(size_t column, const std::string& value, const std::string& misfit) {
+  return fmt::format("{1} AS c{0}, CASE WHEN c{0} IS NULL THEN {2} END AS misfit{0}", column, value, misfit);
+}
+
+void CreateView(Database& database, const std::string& name, std::vector<std::string> items, const std::string& from) {
   items.emplace_back("0 AS counted");
-  database.Execute(fmt::format("CREATE OR REPLACE TABLE {} AS SELECT {} FROM {}", name, JoinText(items, ", "), from));
+  database.Execute(fmt::format("CREATE OR REPLACE VIEW {} AS SELECT {} FROM {}", name, JoinText(items, ", "), from));
 }
 
 /// A CSV file or a sheet, which is read once for its header and then for its values.
@@ -64,9 +81,9 @@ class ResultFile {
 
   bool IsSheet() const { return book_ != nullptr; }
 
-  Staged Stage(const Request& request) {
+  Staged Stage(const Request& request, bool force_copy = false) {
     return book_ ? StageSheet(*book_, sheet_, request, scratch_)
-                 : StageText(path_, {}, TextRules::kExact, request, /*force_copy=*/!request.fields.empty(), scratch_);
+                 : StageText(path_, {}, TextRules::kExact, request, force_copy, scratch_);
   }
 
  private:
@@ -110,13 +127,26 @@ std::vector<std::optional<size_t>> Bind(const std::vector<CompiledColumn>& colum
   return bound;
 }
 
-ResultTable Load(Database& database, const std::string& name, const std::string& file, const CompiledOutput& output,
-                 const CompareOptions& compare, Options options) {
+std::vector<Diagnostic> WarningsOf(InputView& view, const std::string& file, const StepReference& step) {
+  std::vector<Diagnostic> warnings;
+  const auto warn = [&](const char* code, const std::string& message) {
+    warnings.push_back({Severity::kWarning, code, step.id, step.name, message});
+  };
+  for (const std::string& warning : view.Parts().front().staged.warnings) warn("result-file", file + ": " + warning);
+  for (const auto& [code, message] : view.TakeRemarks()) {
+    if (std::string_view(code).starts_with("ambiguous"))
+      warn(code, ReplaceAll(message, "--date-order", "--expected-date-order"));
+  }
+  return warnings;
+}
+
+ResultView Open(Database& database, const std::string& name, const std::string& file, const CompiledOutput& output,
+                const CompareOptions& compare, Options options, bool force_copy) {
   if (!compare.date_orders.empty()) options.date_orders = compare.date_orders;
-  ResultFile source(file, output);
-  Request request{source.Stage({}).fields, /*by_name=*/true};
+  const auto source = std::make_shared<ResultFile>(file, output);
+  Request request{source->Stage({}).fields, /*by_name=*/true};
   const std::vector<std::optional<size_t>> bound = Bind(output.columns, request.fields, compare);
-  ResultTable table{.lacks_trailing_spaces = source.IsSheet()};
+  ResultView table{.lacks_trailing_spaces = source->IsSheet()};
   CompiledInput input{.name = {name + "_file"}};
   std::vector<std::string> items;
   for (size_t i = 0; i < bound.size(); ++i) {
@@ -127,10 +157,11 @@ ResultTable Load(Database& database, const std::string& name, const std::string&
     field.type = ReadAs(type);
     input.columns.push_back({fmt::format("value{}", i), {field.name, field.type}});
     input.columns.push_back({fmt::format("text{}", i), {field.name, {.kind = TypeKind::kString}}});
+    if (type.kind == TypeKind::kInteger) input.columns.push_back({fmt::format("whole{}", i), {field.name, type}});
     // A cell that is no value of the column's type stays text, so that it cannot pass for a null.
     const std::string misfit =
         fmt::format(R"(CASE WHEN upper(trim(text{0})) NOT IN ('', 'NULL', '\N') THEN text{0} END)", i);
-    items.push_back(fmt::format("coalesce({}, {}) AS c{}", Spelt(ValueOf(i, type), type), misfit, i));
+    items.push_back(Cell(i, ValueInFile(i, type), misfit));
   }
   std::vector<std::string> header;
   for (size_t i = 0; i < request.fields.size(); ++i) {
@@ -143,35 +174,32 @@ ResultTable Load(Database& database, const std::string& name, const std::string&
                     JoinText(header, "\", \"")));
   }
 
-  InputView view(database, input, {{.title = file, .staged = source.Stage(request)}}, options);
-  CreateTable(database, name, std::move(items), view.Name());
-  const auto warn = [&](const char* code, const std::string& message) {
-    table.warnings.push_back({Severity::kWarning, code, output.step.id, output.step.name, message});
-  };
-  for (const std::string& warning : view.Parts().front().staged.warnings) warn("result-file", file + ": " + warning);
-  for (const auto& [code, message] : view.TakeRemarks()) {
-    if (std::string_view(code).starts_with("ambiguous"))
-      warn(code, ReplaceAll(message, "--date-order", "--expected-date-order"));
-  }
+  std::vector<InputPart> parts{{.title = file, .staged = source->Stage(request, force_copy)}};
+  const auto view = std::make_shared<InputView>(database, input, std::move(parts), options);
+  CreateView(database, name, std::move(items), view->Name());
+  table.warnings = [source, view, file, step = output.step] { return WarningsOf(*view, file, step); };
   return table;
 }
 
 }  // namespace
 
-ResultTable LoadResultFile(Database& database, const std::string& name, const std::string& file,
-                           const CompiledOutput& output, const CompareOptions& compare, const Options& options) {
+ResultView OpenResultFile(Database& database, const std::string& name, const std::string& file,
+                          const CompiledOutput& output, const CompareOptions& compare, const Options& options,
+                          bool force_copy) {
   try {
-    return Load(database, name, file, output, compare, options);
+    return Open(database, name, file, output, compare, options, force_copy);
   } catch (const Error& error) {
     throw Error(Contains(error.what(), file) ? error.what() : fmt::format("{}: {}", file, error.what()));
   }
 }
 
-ResultTable LoadQueryResult(Database& database, const std::string& name, const CompiledOutput& output) {
-  std::vector<std::string> items;
-  for (size_t i = 0; i < output.columns.size(); ++i)
-    items.push_back(fmt::format("{} AS c{}", Spelt(fmt::format("#{}", i + 1), output.columns[i].source.type), i));
-  CreateTable(database, name, std::move(items), AsTable(output.sql));
+ResultView OpenQueryResult(Database& database, const std::string& name, const CompiledOutput& output) {
+  std::vector<std::string> items, values;
+  for (size_t i = 0; i < output.columns.size(); ++i) {
+    const std::string& value = values.emplace_back(fmt::format("value{}", i));
+    items.push_back(Cell(i, ValueInQuery(value, output.columns[i].source.type), AsText(value)));
+  }
+  CreateView(database, name, std::move(items), AsTable(output.sql) + " AS result(" + JoinText(values, ", ") + ")");
   return {.has_column = std::vector<bool>(output.columns.size(), true)};
 }
 

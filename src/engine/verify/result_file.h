@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -7,20 +8,22 @@
 
 namespace ddfconv::engine {
 
-/// One side of a comparison, as a table of the database. Each of the output's columns that it has is `c<index>`: text
-/// in one spelling for each value, whatever the file's was.
-struct ResultTable {
+/// One side of a comparison, as a view of the database. Each of the output's columns that it has is `c<index>`, of one
+/// type on both sides. Where that cannot hold a cell, `misfit<index>` has its text.
+struct ResultView {
   std::vector<bool> has_column;
   std::vector<std::string> other_columns;
   bool lacks_trailing_spaces = false;
-  std::vector<Diagnostic> warnings;
+  /// To be called once the view has been read. It keeps the file open until then.
+  std::function<std::vector<Diagnostic>()> warnings;
 };
 
-/// Reads a CSV or Excel file of the output's rows into the table `name`. Throws Error.
-ResultTable LoadResultFile(Database& database, const std::string& name, const std::string& file,
-                           const CompiledOutput& output, const CompareOptions& compare, const Options& options);
+/// Makes the view `name` of a CSV or Excel file of the output's rows. `force_copy` is as for StageText. Throws Error.
+ResultView OpenResultFile(Database& database, const std::string& name, const std::string& file,
+                          const CompiledOutput& output, const CompareOptions& compare, const Options& options,
+                          bool force_copy);
 
 /// The same from the output's query.
-ResultTable LoadQueryResult(Database& database, const std::string& name, const CompiledOutput& output);
+ResultView OpenQueryResult(Database& database, const std::string& name, const CompiledOutput& output);
 
 }  // namespace ddfconv::engine

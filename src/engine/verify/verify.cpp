@@ -8,6 +8,7 @@
 #include "engine/files/names.h"
 #include "engine/verify/result_file.h"
 #include "engine/verify/row_matching.h"
+#include "engine/verify/surplus.h"
 #include "support/text.h"
 
 namespace ddfconv::engine {
@@ -45,10 +46,21 @@ class Verifier {
       : compare_(compare), options_(options), result_(result) {}
 
   void Compare(Database& database, const CompiledOutput& output, const Expectation& expectation) {
-    const ResultTable actual = expectation.actual.empty() ? LoadQueryResult(database, kActual, output) : ResultTable();
+    const bool runs = expectation.actual.empty();
+    const ResultView queried = runs ? OpenQueryResult(database, kActual, output) : ResultView();
+    const auto compare = [&](bool force_copy) {
+      const ResultView actual = runs ? queried : Open(database, kActual, expectation.actual, output, force_copy);
+      CompareViews(database, output, expectation, Open(database, kExpected, expectation.expected, output, force_copy),
+                   actual);
+    };
     try {
-      CompareTables(database, output, expectation,
-                    expectation.actual.empty() ? actual : Load(database, kActual, expectation.actual, output));
+      return compare(/*force_copy=*/false);
+    } catch (const Error&) {
+      // A failure of the query is for the caller. Else a file that began plainly may not go on so.
+      if (runs) database.Execute(fmt::format("SELECT count(COLUMNS(*)) FROM {}", kActual));
+    }
+    try {
+      compare(/*force_copy=*/true);
     } catch (const Error& error) {
       result_.outcome.diagnostics.push_back(
           {Severity::kError, "unreadable-result", output.step.id, output.step.name, error.what()});
@@ -57,24 +69,23 @@ class Verifier {
   }
 
  private:
-  ResultTable Load(Database& database, const char* name, const std::string& file, const CompiledOutput& output) {
-    ResultTable table = LoadResultFile(database, name, file, output, compare_, options_);
-    std::ranges::copy(table.warnings, std::back_inserter(result_.outcome.diagnostics));
+  ResultView Open(Database& database, const char* name, const std::string& file, const CompiledOutput& output,
+                  bool force_copy) {
+    ResultView table = OpenResultFile(database, name, file, output, compare_, options_, force_copy);
     std::erase_if(table.other_columns, [&](const std::string& other) {
       return IsAmong({other, {other}}, compare_.ignored);
     });
     return table;
   }
 
-  void CompareTables(Database& database, const CompiledOutput& output, const Expectation& expectation,
-                     const ResultTable& actual) {
-    const ResultTable expected = Load(database, kExpected, expectation.expected, output);
+  void CompareViews(Database& database, const CompiledOutput& output, const Expectation& expectation,
+                    const ResultView& expected, const ResultView& actual) {
     Comparison comparison{.step = output.step,
                           .file = expectation.expected,
                           .missing_columns = expected.other_columns,
                           .extra_columns = actual.other_columns};
     MatchRules rules{.tolerance = compare_.tolerance};
-    std::vector<std::string> items, order;
+    std::vector<ComparedColumn> compared;
     for (size_t i = 0; i < output.columns.size(); ++i) {
       const CompiledColumn& column = output.columns[i];
       if (IsAmong(column, compare_.ignored)) continue;
@@ -84,26 +95,20 @@ class Verifier {
       }
       const TypeKind kind = column.source.type.kind;
       const bool trims = expected.lacks_trailing_spaces || actual.lacks_trailing_spaces;
-      if (IsAmong(column, compare_.keys)) rules.keys.push_back(items.size());
+      if (IsAmong(column, compare_.keys)) rules.keys.push_back(compared.size());
       rules.approximate.push_back(kind == TypeKind::kReal || kind == TypeKind::kDecimal);
-      items.push_back(trims ? fmt::format("NULLIF(rtrim(c{0}, ' '), '') AS c{0}", i) : fmt::format("c{}", i));
-      order.push_back(IsNumber(kind) ? fmt::format("TRY_CAST(c{} AS DOUBLE)", i) : fmt::format("c{}", i));
+      compared.push_back({i, kind, trims});
       comparison.columns.push_back(column.source.name);
     }
-    if (items.empty()) throw Error(fmt::format("{}: no column is left to compare", expectation.expected));
+    if (compared.empty()) throw Error(fmt::format("{}: no column is left to compare", expectation.expected));
 
-    const auto count = [&](const char* table) {
-      return CountIn(database.Query(fmt::format("SELECT count(*) FROM {}", table)).rows[0][0]);
-    };
-    const auto only_in = [&](const char* table, const char* other) {
-      return database
-          .Query(fmt::format("FROM (SELECT {0} FROM {1} EXCEPT ALL SELECT {0} FROM {2}) ORDER BY {3}",
-                             JoinText(items, ", "), table, other, JoinText(order, ", ")))
-          .rows;
-    };
-    comparison.expected_rows = count(kExpected);
-    comparison.actual_rows = count(kActual);
-    comparison.rows = MatchRows(only_in(kExpected, kActual), only_in(kActual, kExpected), rules);
+    auto [only_expected, only_actual] = FindSurplus(database, kExpected, kActual, compared);
+    for (const ResultView* view : {&actual, &expected}) {
+      if (view->warnings) std::ranges::copy(view->warnings(), std::back_inserter(result_.outcome.diagnostics));
+    }
+    comparison.expected_rows = only_expected.total;
+    comparison.actual_rows = only_actual.total;
+    comparison.rows = MatchRows(std::move(only_expected.rows), std::move(only_actual.rows), rules);
     if (!comparison.Matches()) result_.outcome.exit_status = std::max(result_.outcome.exit_status, 1);
     result_.comparisons.push_back(std::move(comparison));
   }
