@@ -30,7 +30,7 @@ int Run(Arguments& arguments) {
     designs.insert(design.name);
     unmapped.insert(unmapped.end(), found.begin(), found.end());
   };
-  const Report report = CompileAll(paths, options, /*reads_data=*/false, collect).ToReport();
+  const Report report{.unreadable = VisitAll(paths, options, collect)};
   Say(report);
   if (designs.empty()) return report.ExitStatus();
   const std::string config = mapping::StarterConfig(std::move(unmapped), options.dialect, designs.size() > 1);

@@ -194,6 +194,10 @@ Estate Survey(const std::vector<CompiledDesign>& designs, const std::vector<std:
   return Surveyor(designs).Survey(order);
 }
 
+size_t CountErrors(const CompiledDesign& design) {
+  return std::ranges::count(design.diagnostics, Severity::kError, &Diagnostic::severity);
+}
+
 WriteMode ModeOf(const CompiledOutput& output) {
   return WriteModeNamed(output.write_mode).value_or(WriteMode::kReplace);
 }

@@ -52,6 +52,8 @@ struct Estate {
 /// table's writers run before its readers.
 Estate Survey(const std::vector<CompiledDesign>& designs, const std::vector<std::string>& order = {});
 
+size_t CountErrors(const CompiledDesign& design);
+
 WriteMode ModeOf(const CompiledOutput& output);
 /// Whether nothing stays of the rows that the target had.
 bool Replaces(const CompiledOutput& output);

@@ -69,4 +69,9 @@ std::string ShortNameOf(const Table& table) {
   return origin != nullptr ? origin->name : std::string(Trim(table.title));
 }
 
+bool IsReadByPosition(const Table& table) {
+  const auto* files = std::get_if<FileOrigin>(&table.origin);
+  return files != nullptr && !files->parts.empty() && std::holds_alternative<RecordLayout>(files->parts.front().layout);
+}
+
 }  // namespace ddfconv::estate

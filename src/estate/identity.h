@@ -16,4 +16,7 @@ std::string LabelOf(const Table& table);
 /// The label without schema or extension.
 std::string ShortNameOf(const Table& table);
 
+/// Whether its reader finds the columns that were written by their places, and not by their names.
+bool IsReadByPosition(const Table& table);
+
 }  // namespace ddfconv::estate

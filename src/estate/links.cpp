@@ -37,11 +37,6 @@ bool LinksDesigns(const SharedTable& table) {
   });
 }
 
-bool IsReadByPosition(const Table& table) {
-  const auto* files = std::get_if<FileOrigin>(&table.origin);
-  return files != nullptr && std::holds_alternative<RecordLayout>(files->parts.front().layout);
-}
-
 }  // namespace
 
 const CompiledColumn* ColumnCalled(const std::vector<CompiledColumn>& columns, std::string_view name) {
@@ -205,8 +200,7 @@ void Links::FindConcerned(const Estate& estate, const std::vector<CompiledDesign
   }
   // A step that failed may read a table which is not among the inputs yet.
   for (const CompiledDesign& design : designs) {
-    if (std::ranges::count(design.diagnostics, Severity::kError, &Diagnostic::severity) > 0)
-      concerned_names_.insert(design.name);
+    if (CountErrors(design) > 0) concerned_names_.insert(design.name);
   }
   for (const CompiledDesign& design : designs) {
     if (Concerns(design)) concerned_sources_.insert(design.source);

@@ -25,13 +25,19 @@ struct Compilation {
   Report ToReport() const;
 };
 
-/// Takes over from compiling a design that has been parsed and mapped. It is called from many threads.
-using DesignVisitor = std::function<void(Design& design, const Document& document, const std::vector<StepId>& targets)>;
-
 /// Finds, parses and compiles the designs of a run, on all cores. With `reads_data`, an input whose columns the design
 /// leaves out takes them from the data beside it, not only from Options::data. Throws Error for senseless options.
-Compilation CompileAll(const std::vector<std::string>& paths, const Options& options, bool reads_data = false,
-                       const DesignVisitor& visit = nullptr, const estate::Links* links = nullptr);
+Compilation CompileAll(const std::vector<std::string>& paths, const Options& options, bool reads_data = false);
+
+/// Compiles only the files that the links concern, and gives their designs no folders.
+Compilation CompileLinked(const std::vector<std::string>& paths, const Options& options, const estate::Links& links);
+
+/// Is called from many threads.
+using DesignVisitor = std::function<void(Design& design, const Document& document, const std::vector<StepId>& targets)>;
+
+/// Hands over each design once it is parsed and mapped, instead of compiling it. Gives why any file cannot be read.
+std::vector<std::string> VisitAll(const std::vector<std::string>& paths, const Options& options,
+                                  const DesignVisitor& visit);
 
 /// Options::now as a literal, or null. Throws Error.
 ExprPtr FixedNow(const Options& options);

@@ -26,6 +26,13 @@
 namespace ddfconv {
 namespace {
 
+/// What one reading of the files is for.
+struct Purpose {
+  bool reads_data = false;
+  DesignVisitor visit;
+  const estate::Links* links = nullptr;
+};
+
 /// What one file gave, and the names in it that options can refer to.
 struct Harvest {
   Compilation compilation;
@@ -36,8 +43,8 @@ struct Harvest {
   NamesByDesign configurable;
 };
 
-void Take(Design& design, const Document& document, const ParseContext& context, const DesignVisitor& visit,
-          const estate::Links* links, Harvest& harvest) {
+void Take(Design& design, const Document& document, const ParseContext& context, const Purpose& purpose,
+          Harvest& harvest) {
   const Options& options = context.options;
   harvest.design_names.insert(design.name);
   Configure(design, document, context, harvest.configurable);
@@ -61,26 +68,25 @@ void Take(Design& design, const Document& document, const ParseContext& context,
   if (!whole && chosen.empty()) return;
   const std::vector<StepId> targets =
       whole ? DefaultTargets(design) : std::vector<StepId>(chosen.begin(), chosen.end());
-  if (visit) return visit(design, document, targets);
+  if (purpose.visit) return purpose.visit(design, document, targets);
   std::shared_ptr<Design> parsed = options.keeps_graph ? std::make_shared<Design>(design) : nullptr;
   review::ApplyStoredEdits(design, document, options);
   if (options.config && options.format == OutputFormat::kDbt) estate::FillColumns(design, *options.config, context.now);
-  if (links != nullptr) links->Apply(design);
+  if (purpose.links != nullptr) purpose.links->Apply(design);
   harvest.compilation.designs.push_back(CompileDesign(design, document, targets, whole, options));
   harvest.compilation.designs.back().parsed = std::move(parsed);
   if (options.config) ApplyWaivers(*options.config, design.name, harvest.compilation.designs.back().diagnostics);
 }
 
-Harvest Gather(const Candidate& candidate, const ParseContext& context, const DesignVisitor& visit,
-               const estate::Links* links) {
+Harvest Gather(const Candidate& candidate, const ParseContext& context, const Purpose& purpose) {
   Harvest harvest;
+  if (purpose.links != nullptr && !purpose.links->ConcernsFile(candidate.source)) return harvest;
   std::vector<std::string>& unreadable = harvest.compilation.unreadable;
   ReadDocuments(
       candidate,
       [&](const Document& document, const Format& format) {
         try {
-          format.parse(document, context,
-                       [&](Design design) { Take(design, document, context, visit, links, harvest); });
+          format.parse(document, context, [&](Design design) { Take(design, document, context, purpose, harvest); });
         } catch (const std::bad_alloc&) {
           unreadable.push_back(document.source + ": it needs more memory than there is");
         } catch (const std::logic_error& bug) {
@@ -90,6 +96,14 @@ Harvest Gather(const Candidate& candidate, const ParseContext& context, const De
       },
       [&](const Error& error) { unreadable.emplace_back(error.what()); });
   return harvest;
+}
+
+void Merge(Harvest& harvest, Harvest& all) {
+  std::ranges::move(harvest.compilation.designs, std::back_inserter(all.compilation.designs));
+  std::ranges::move(harvest.compilation.unreadable, std::back_inserter(all.compilation.unreadable));
+  for (const auto names : {&Harvest::design_names, &Harvest::step_names, &Harvest::steps_found, &Harvest::parameters})
+    (all.*names).merge(harvest.*names);
+  for (auto& [design, names] : harvest.configurable) AddNames(names, all.configurable[design]);
 }
 
 std::string Suggest(std::string_view name, const std::set<std::string>& known) {
@@ -122,17 +136,8 @@ void AssignFolders(std::vector<CompiledDesign>& designs, const sql::Dialect& dia
   for (CompiledDesign& design : designs) design.folder = folders.Take(sql::SnakeCase(design.name, "design")) + '/';
 }
 
-}  // namespace
-
-ExprPtr FixedNow(const Options& options) {
-  if (options.now.empty()) return nullptr;
-  const std::optional<std::string> now = ParseIsoTimestamp(options.now);
-  if (!now) throw Error(fmt::format("--now takes YYYY-MM-DD or 'YYYY-MM-DD HH:MM:SS', not \"{}\"", options.now));
-  return TypedLiteral(*now, {.kind = TypeKind::kTimestamp});
-}
-
-Compilation CompileAll(const std::vector<std::string>& paths, const Options& options, bool reads_data,
-                       const DesignVisitor& visit, const estate::Links* links) {
+Compilation Compile(const std::vector<std::string>& paths, const Options& options, const Purpose& purpose) {
+  const estate::Links* links = purpose.links;
   const sql::Dialect& dialect = sql::DialectNamed(options.dialect);
   if (!options.data.empty() && !IsFolder(options.data))
     throw Error(fmt::format("--data: {} is not a folder", options.data));
@@ -143,7 +148,7 @@ Compilation CompileAll(const std::vector<std::string>& paths, const Options& opt
   context.describe = [&](const Table& table, const std::string& step, const Package& package) {
     auto columns = DescribeWithoutData(table, step, package, context);
     if (!columns && links != nullptr) columns = links->Describe(table);
-    if (columns || (!reads_data && options.data.empty())) return columns;
+    if (columns || (!purpose.reads_data && options.data.empty())) return columns;
     return engine::DescribeFile(table, {step}, package, options);
   };
 
@@ -162,23 +167,8 @@ Compilation CompileAll(const std::vector<std::string>& paths, const Options& opt
   context.companions = &companions;
   std::vector<Harvest> harvests(candidates.size());
   ForEachInParallel(
-      candidates.size(),
-      [&](size_t i) {
-        if (links == nullptr || links->ConcernsFile(candidates[i].source))
-          harvests[i] = Gather(candidates[i], context, visit, links);
-      },
-      options.progress);
-  for (Harvest& harvest : harvests) {
-    std::move(harvest.compilation.designs.begin(), harvest.compilation.designs.end(),
-              std::back_inserter(compilation.designs));
-    std::move(harvest.compilation.unreadable.begin(), harvest.compilation.unreadable.end(),
-              std::back_inserter(compilation.unreadable));
-    for (const auto names :
-         {&Harvest::design_names, &Harvest::step_names, &Harvest::steps_found, &Harvest::parameters}) {
-      (all.*names).merge(harvest.*names);
-    }
-    for (auto& [design, names] : harvest.configurable) AddNames(names, all.configurable[design]);
-  }
+      candidates.size(), [&](size_t i) { harvests[i] = Gather(candidates[i], context, purpose); }, options.progress);
+  for (Harvest& harvest : harvests) Merge(harvest, all);
   MergeDuplicates(compilation.designs);
   // The first round has checked the options and named the folders.
   if (links != nullptr) return std::move(compilation);
@@ -191,6 +181,28 @@ Compilation CompileAll(const std::vector<std::string>& paths, const Options& opt
     AssignFolders(compilation.designs, dialect);
   }
   return std::move(compilation);
+}
+
+}  // namespace
+
+ExprPtr FixedNow(const Options& options) {
+  if (options.now.empty()) return nullptr;
+  const std::optional<std::string> now = ParseIsoTimestamp(options.now);
+  if (!now) throw Error(fmt::format("--now takes YYYY-MM-DD or 'YYYY-MM-DD HH:MM:SS', not \"{}\"", options.now));
+  return TypedLiteral(*now, {.kind = TypeKind::kTimestamp});
+}
+
+Compilation CompileAll(const std::vector<std::string>& paths, const Options& options, bool reads_data) {
+  return Compile(paths, options, {.reads_data = reads_data});
+}
+
+Compilation CompileLinked(const std::vector<std::string>& paths, const Options& options, const estate::Links& links) {
+  return Compile(paths, options, {.links = &links});
+}
+
+std::vector<std::string> VisitAll(const std::vector<std::string>& paths, const Options& options,
+                                  const DesignVisitor& visit) {
+  return Compile(paths, options, {.visit = visit}).unreadable;
 }
 
 Report Compilation::ToReport() const {

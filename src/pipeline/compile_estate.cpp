@@ -13,49 +13,48 @@
 namespace ddfconv {
 namespace {
 
-size_t CountErrors(const CompiledDesign& design) {
-  return std::ranges::count(design.diagnostics, Severity::kError, &Diagnostic::severity);
-}
+using estate::CountErrors;
 
-void Replace(CompiledDesign& design, CompiledDesign again) {
-  again.folder = std::move(design.folder);
-  design = std::move(again);
+/// Puts each design of a later round in the place of its earlier self, where `take` agrees.
+void Replace(std::vector<CompiledDesign>& designs, std::vector<CompiledDesign> round,
+             const std::function<bool(const CompiledDesign& earlier, CompiledDesign& later)>& take) {
+  // Those with one name and source keep their order.
+  std::multimap<std::pair<std::string, std::string>, CompiledDesign*> waiting;
+  for (CompiledDesign& later : round) waiting.emplace(std::pair(later.name, later.source), &later);
+  for (CompiledDesign& design : designs) {
+    const auto [first, last] = waiting.equal_range({design.name, design.source});
+    if (first == last) continue;
+    CompiledDesign& later = *waiting.extract(first).mapped();
+    if (!take(design, later)) continue;
+    later.folder = std::move(design.folder);
+    design = std::move(later);
+  }
 }
 
 void Relink(const std::vector<std::string>& paths, const Options& options, const estate::Links& links,
             Compilation& compilation) {
-  Compilation round = CompileAll(paths, options, false, nullptr, &links);
+  Compilation round = CompileLinked(paths, options, links);
   for (std::string& message : round.unreadable) {
     if (std::ranges::count(compilation.unreadable, message) == 0) compilation.unreadable.push_back(std::move(message));
   }
-  // Those with one name and source keep their order.
-  std::multimap<std::pair<std::string, std::string>, CompiledDesign> again;
-  for (CompiledDesign& design : round.designs) {
-    std::pair key{design.name, design.source};
-    again.emplace(std::move(key), std::move(design));
-  }
-  for (CompiledDesign& design : compilation.designs) {
-    const auto [first, last] = again.equal_range({design.name, design.source});
-    if (links.Concerns(design) && first != last) Replace(design, std::move(again.extract(first).mapped()));
-  }
+  Replace(compilation.designs, std::move(round.designs),
+          [&](const CompiledDesign& earlier, CompiledDesign& /*later*/) { return links.Concerns(earlier); });
 }
 
 /// A pattern or a date part has to be a constant. So a design that converts better with constants keeps them.
-void FixParametersWhereNeeded(const std::vector<std::string>& paths, Options options, const estate::Links* links,
-                              std::vector<CompiledDesign>& designs) {
+void FixParametersWhereNeeded(const std::vector<std::string>& paths, Options options,
+                              const std::optional<estate::Links>& links, std::vector<CompiledDesign>& designs) {
   const auto is_in_doubt = [](const CompiledDesign& design) { return CountErrors(design) > 0; };
   if (std::ranges::none_of(designs, is_in_doubt)) return;
   options.keeps_parameters = false;
-  for (CompiledDesign& fixed : CompileAll(paths, options, false, nullptr, links).designs) {
-    const auto design = std::ranges::find_if(
-        designs, [&](const CompiledDesign& other) { return other.name == fixed.name && other.source == fixed.source; });
-    if (design == designs.end() || CountErrors(fixed) >= CountErrors(*design)) continue;
+  Compilation round = links ? CompileLinked(paths, options, *links) : CompileAll(paths, options);
+  Replace(designs, std::move(round.designs), [](const CompiledDesign& earlier, CompiledDesign& fixed) {
     fixed.diagnostics.push_back({.severity = Severity::kWarning,
                                  .code = "fixed-parameter",
                                  .message = "one of its parameters has to be a constant, so none is a var(); list that "
                                             "one in `fixed` under [estate] to free the others"});
-    Replace(*design, std::move(fixed));
-  }
+    return CountErrors(fixed) < CountErrors(earlier);
+  });
 }
 
 void CheckOrder(const Options& options, const Compilation& compilation, const std::vector<std::string>& order) {
@@ -86,7 +85,7 @@ CompiledEstate CompileEstate(const std::vector<std::string>& paths, const Option
     if (!links.Any() || (used && links.KnownColumns() <= used->KnownColumns())) break;
     Relink(paths, options, used.emplace(std::move(links)), result.compilation);
   }
-  if (options.keeps_parameters) FixParametersWhereNeeded(paths, options, used ? &*used : nullptr, designs);
+  if (options.keeps_parameters) FixParametersWhereNeeded(paths, options, used, designs);
   result.estate = estate::Survey(designs, order);
   for (estate::Remark remark : result.estate.remarks) {
     // Bare queries write nothing, scripts leave the order to whoever runs them, and a project combines the writers.

@@ -10,6 +10,7 @@
 #include "parsers/table_names.h"
 #include "pipeline/tables.h"
 #include "sql/layout.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv {
@@ -166,7 +167,7 @@ class Planner {
 
 void DropWarningsAboutBareQueries(Design& design) {
   std::erase_if(design.findings, [](const Finding& finding) {
-    return Contains(" output-sql custom-write no-target ", ' ' + finding.diagnostic.code + ' ');
+    return IsOneOf(finding.diagnostic.code, " output-sql custom-write no-target ");
   });
 }
 

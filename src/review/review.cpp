@@ -62,7 +62,7 @@ size_t CheckStepsExist(const std::vector<std::string>& paths, const Options& opt
     for (const Step& step : design.steps) known.insert({step.name, step.id});
     if (!ChosenSteps(design, request, {}, false).empty()) ++designs;
   };
-  if (!CompileAll(paths, options, false, visit).unreadable.empty()) return designs;
+  if (!VisitAll(paths, options, visit).empty()) return designs;
   for (const std::string& step : request.steps) {
     if (!known.contains(step))
       throw Error(fmt::format(R"(there is no step "{}"{})", step, SuggestNames(step, {known.begin(), known.end()})));
@@ -92,7 +92,7 @@ Outcome Perform(const std::vector<std::string>& paths, Options options, const Re
     const std::lock_guard lock(mutex);
     if (!view.steps.empty()) outcome.designs.push_back(std::move(view));
   };
-  outcome.unreadable = CompileAll(paths, options, false, visit).unreadable;
+  outcome.unreadable = VisitAll(paths, options, visit);
   std::ranges::sort(outcome.designs, {}, [](const DesignView& view) { return std::tie(view.source, view.name); });
   return outcome;
 }

@@ -89,7 +89,7 @@ TEST(Config, TheStarterListsWhatIsUnmappedAndWorksOnceFilledIn) {
     Options options;
     LoadConfig("", {flow}, options);
     std::vector<mapping::Unmapped> unmapped;
-    CompileAll({flow}, options, false, [&](Design& design, const Document&, const std::vector<StepId>& targets) {
+    VisitAll({flow}, options, [&](Design& design, const Document&, const std::vector<StepId>& targets) {
       unmapped = mapping::FindUnmapped(design, targets);
     });
     return mapping::StarterConfig(unmapped, "duckdb", true);
