@@ -8,6 +8,7 @@
 #include "expr/build.h"
 #include "expr/core_functions.h"
 #include "support/fault.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::review {
@@ -41,8 +42,7 @@ bool Accepts(const Expr& expr, size_t operand, const Type& given) {
   const bool numbers = IsNumber(given.kind) && IsNumber(expr.operands[operand]->type.kind);
   const CoreFunction* function = FunctionOf(expr);
   if (function == nullptr) return numbers;
-  const std::string name = fmt::format(" {} ", function->name);
-  return Contains(kForAnyType, name) || (numbers && Contains(kForAnyNumber, name));
+  return IsOneOf(function->name, kForAnyType) || (numbers && IsOneOf(function->name, kForAnyNumber));
 }
 
 ExprPtr Rebuilt(const Expr& expr, Exprs operands) {

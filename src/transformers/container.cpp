@@ -5,6 +5,7 @@
 
 #include "expr/build.h"
 #include "expr/core_functions.h"
+#include "expr/substitute.h"
 #include "sql/rewrites.h"
 #include "transformers/hoisting.h"
 #include "transformers/transform.h"
@@ -76,9 +77,8 @@ class Stack {
 
   void Add(const Container::Operation& operation) {
     const auto* computed = std::get_if<Computed>(&operation);
-    std::unordered_map<const Expr*, ExprPtr> done;
     ExprPtr expr =
-        ResolveAliases(computed != nullptr ? computed->value : ConditionOf(std::get<Filter>(operation)), done);
+        Substitute(computed != nullptr ? computed->value : ConditionOf(std::get<Filter>(operation)), aliases_);
     expr =
         HoistParts(sql::RewriteWindows(expr, scope_.Dialect()), computed == nullptr, scope_, [&](const ExprPtr& part) {
           const std::string name = computed != nullptr ? scope_.Graph()[computed->column].name : "filter";
@@ -132,17 +132,6 @@ class Stack {
   Value* ValueOf(const Expr& expr) {
     const auto* column = std::get_if<ColumnRef>(&expr.node);
     return column != nullptr ? &values_[positions_.at(column->id)] : nullptr;
-  }
-
-  ExprPtr ResolveAliases(const ExprPtr& expr, std::unordered_map<const Expr*, ExprPtr>& done) const {
-    if (aliases_.empty() || IsLiteral(*expr)) return expr;
-    if (const auto* column = std::get_if<ColumnRef>(&expr->node)) {
-      const auto alias = aliases_.find(column->id);
-      return alias != aliases_.end() ? alias->second : expr;
-    }
-    if (const auto found = done.find(expr.get()); found != done.end()) return found->second;
-    ExprPtr resolved = MapOperands(expr, [&](const ExprPtr& operand) { return ResolveAliases(operand, done); });
-    return done[expr.get()] = resolved;
   }
 
   void CountCopies(const Expr& expr, int copies) {
@@ -227,7 +216,7 @@ class Stack {
   std::vector<Value> values_;  // the input's columns first, in the order of the base's items
   std::pmr::monotonic_buffer_resource arena_;
   std::pmr::unordered_map<ColumnId, size_t> positions_{&arena_};
-  std::unordered_map<ColumnId, ExprPtr> aliases_;  // renamed columns and constants, which cost nothing to repeat
+  Substitutes aliases_;  // renamed columns and constants, which cost nothing to repeat
 };
 
 }  // namespace

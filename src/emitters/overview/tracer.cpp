@@ -3,18 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "estate/identity.h"
 #include "support/parallel.h"
 #include "support/text.h"
 
 namespace ddfconv::overview {
-namespace {
-
-bool IsReadByPosition(const Table& table) {
-  const auto* files = std::get_if<FileOrigin>(&table.origin);
-  return files != nullptr && !files->parts.empty() && std::holds_alternative<RecordLayout>(files->parts[0].layout);
-}
-
-}  // namespace
 
 Tracer::Tracer(const Survey& survey) : survey_(survey), lineages_(survey.graphs.size()), turns_(survey.order.size()) {
   ForEachInParallel(lineages_.size(), [&](size_t i) { lineages_[i] = LineageOf(*survey.graphs[i]); });
@@ -38,7 +31,7 @@ void Tracer::Connect(size_t design) {
   for (const auto& [table, sources] : tables) {
     for (const estate::Write& write : WritesOf(*table)) {
       std::map<std::string, Place> written;
-      const auto key = [by_position = IsReadByPosition(*table)](size_t position, std::string_view name) {
+      const auto key = [by_position = estate::IsReadByPosition(*table)](size_t position, std::string_view name) {
         return by_position ? std::to_string(position) : Lower(name);
       };
       for (const Place column : ColumnsOf(write.design, OutputOf(write)))

@@ -104,9 +104,8 @@ const StageType* TypeOf(const Stage& stage) {
 
 void CheckAllRead(StageReader& stage, const StageType& type) {
   for (const Property& setting : stage.stage.properties.children) {
-    const std::string word = ' ' + setting.name + ' ';
-    if (setting.was_read || (!setting.IsOn() && setting.children.empty()) || Contains(type.harmless, word) ||
-        Contains(kHarmless, word))
+    if (setting.was_read || (!setting.IsOn() && setting.children.empty()) || IsOneOf(setting.name, type.harmless) ||
+        IsOneOf(setting.name, kHarmless))
       continue;
     if (setting.name == "collation_sequence" && setting.value == "OFF") continue;
     const Fault fault("unknown-setting",

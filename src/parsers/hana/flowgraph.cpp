@@ -6,6 +6,7 @@
 #include <set>
 
 #include "parsers/query/language.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::hana {
@@ -79,7 +80,7 @@ using Names = std::unordered_map<std::string_view, std::string_view>;
 std::string Settings(pugi::xml_node element, const Names& names) {
   std::string text;
   for (const pugi::xml_attribute setting : element.attributes()) {
-    if (Contains(" xmi:id name ", fmt::format(" {} ", setting.name()))) continue;
+    if (IsOneOf(setting.name(), " xmi:id name ")) continue;
     std::vector<std::string> words;
     for (const std::string_view word : Split(setting.value(), ' '))
       words.emplace_back(names.contains(word) ? names.at(word) : word);
@@ -135,7 +136,7 @@ std::string ConfigurationOf(const FlowNode& node) {
   }
   std::string text = Settings(node.xml, names);
   for (const pugi::xml_node child : node.xml.children()) {
-    if (!Contains(" inputs outputs annotations tableMappings tables ", fmt::format(" {} ", child.name())))
+    if (!IsOneOf(child.name(), " inputs outputs annotations tableMappings tables "))
       text += fmt::format("{}: {}\n{}", child.name(), Trim(child.child_value()), Settings(child, names));
   }
   return text + formulas;

@@ -10,6 +10,7 @@
 #include "parsers/parameters.h"
 #include "parsers/query/languages/shared.h"
 #include "support/encoding.h"
+#include "support/tables.h"
 
 namespace ddfconv {
 
@@ -66,8 +67,7 @@ constexpr std::string_view kCommonSettings = " xmi:id xsi:type name inputs outpu
 
 void RefuseUnknownSettings(const FlowNode& node, const Kind& kind) {
   const auto check = [&](std::string_view setting) {
-    const std::string word = fmt::format(" {} ", setting);
-    if (Contains(kind.settings, word) || Contains(kCommonSettings, word)) return;
+    if (IsOneOf(setting, kind.settings) || IsOneOf(setting, kCommonSettings)) return;
     const std::string hint = fmt::format("; give its `sort` under [nodes.{}] in ddfconv.toml", TomlKey(node.name));
     throw Fault("unsupported-setting",
                 fmt::format("ddfconv does not know its setting {}{}", setting, kind.read == ReadLookup ? hint : ""));
@@ -206,7 +206,7 @@ void CheckSupplied(const Setting& entry) {
     }
     if (setting.key == "operations") setting.AllowOnly({"normal", "insert", "update", "delete"});
     for (const Setting& one : setting.Entries()) {
-      if (!Contains(" normal insert update delete discard ", ' ' + one.Text() + ' ') && setting.key == "operations")
+      if (!IsOneOf(one.Text(), " normal insert update delete discard ") && setting.key == "operations")
         one.Refuse("an operation is normal, insert, update, delete or discard");
     }
   }

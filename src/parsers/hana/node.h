@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "config/setting.h"
+#include "graph/sides.h"
 #include "parsers/format.h"
 #include "parsers/hana/flowgraph.h"
 #include "parsers/query/binder.h"
@@ -90,7 +91,7 @@ class NodeReader {
   NodeId Settle(Stream& stream, std::string label);
   /// Settles the stream, and gives its columns new identities, which its values then read.
   Join::Side AsSide(Stream& stream, std::string label, bool may_lack);
-  Join::Side AsSide(NodeId input, bool may_lack, query::Replacements& aliases);
+  Join::Side AsSide(NodeId input, bool may_lack, Substitutes& aliases);
   /// New columns for branches that are each the port's values, flattened where `marked`. It unifies their types.
   Stream Stack(const Port& port, const std::vector<Exprs*>& branches, bool marked, Columns& columns);
   /// Ends at the port, with one value for each of its attributes.
@@ -117,8 +118,5 @@ class NodeReader {
 };
 
 [[noreturn]] void RefuseSetting(std::string_view setting, std::string_view value);
-
-/// The columns that the sides hand on.
-Columns ColumnsOf(const Join::Side& left, const Join::Side& right);
 
 }  // namespace ddfconv::hana

@@ -33,14 +33,6 @@ Exprs Flatten(const Values& values, const ExprPtr& operation) {
   return all;
 }
 
-Columns ColumnsOf(const Join::Side& left, const Join::Side& right) {
-  Columns columns;
-  for (const Join::Side* side : {&left, &right}) {
-    for (const Alias& alias : side->columns) columns.push_back(alias.column);
-  }
-  return columns;
-}
-
 ExprPtr NodeReader::Compute(Stream& stream, std::string name, const ExprPtr& value) {
   const ColumnId column = design.AddColumn({std::move(name), value->type, /*on_demand=*/true});
   stream.pending.emplace_back(Computed{column, value});
@@ -56,7 +48,7 @@ NodeId NodeReader::Settle(Stream& stream, std::string label) {
   return stream.node = Add(columns, Container{stream.node, std::exchange(stream.pending, {})}, std::move(label));
 }
 
-Join::Side NodeReader::AsSide(NodeId input, bool may_lack, query::Replacements& aliases) {
+Join::Side NodeReader::AsSide(NodeId input, bool may_lack, Substitutes& aliases) {
   Join::Side side{input};
   for (const ColumnId column : design[input].columns) {
     const Column& original = design[column];
@@ -69,11 +61,10 @@ Join::Side NodeReader::AsSide(NodeId input, bool may_lack, query::Replacements& 
 }
 
 Join::Side NodeReader::AsSide(Stream& stream, std::string label, bool may_lack) {
-  query::Replacements aliases;
+  Substitutes aliases;
   Join::Side side = AsSide(Settle(stream, std::move(label)), may_lack, aliases);
-  for (Value& value : stream.values)
-    value = {query::Substitute(value.now, aliases), query::Substitute(value.before, aliases)};
-  if (stream.operation) stream.operation = query::Substitute(stream.operation, aliases);
+  for (Value& value : stream.values) value = {Substitute(value.now, aliases), Substitute(value.before, aliases)};
+  if (stream.operation) stream.operation = Substitute(stream.operation, aliases);
   return side;
 }
 

@@ -6,6 +6,7 @@
 
 #include "expr/collation.h"
 #include "parsers/expression/core_template.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::query {
@@ -16,8 +17,6 @@ using syntax::Kind;
 /// Calls that the binder lowers itself, and those that take any number of arguments, two at a time.
 constexpr std::string_view kOwnCalls = " BETWEEN DECODE IS DISTINCT MAP ";
 constexpr std::string_view kChainedCalls = " COALESCE CONCAT GREATEST LEAST VALUE ";
-
-bool IsAmong(std::string_view names, const std::string& name) { return Contains(names, ' ' + name + ' '); }
 
 /// With a point, it is exact.
 ExprPtr Number(const std::string& digits) {
@@ -90,7 +89,7 @@ ExprPtr BindCall(const Binder& binder, const Node& node) {
     return ready[0]->type.kind == TypeKind::kString ? Apply("and", {above, below}) : Apply("between", ready);
   }
   const bool hashes = name == "HASH_SHA256";
-  if (!(hashes || IsAmong(kChainedCalls, name)) || values.size() < 2) return binder.Call(name, values);
+  if (!(hashes || IsOneOf(name, kChainedCalls)) || values.size() < 2) return binder.Call(name, values);
   ExprPtr result = values.front();
   for (size_t i = 1; i < values.size(); ++i) result = binder.Call(hashes ? "_JOIN_BYTES" : name, {result, values[i]});
   return hashes ? binder.Call(name, {result}) : result;
@@ -133,7 +132,7 @@ ExprPtr BindWindow(const Binder& binder, const Node& over) {
   const Node& call = over.children.front();
   const ExprPtr value = binder.Bind(call);
   if (!value->has_aggregate) throw Fault("syntax", fmt::format("{} takes no OVER", call.text));
-  const bool only_ranks = IsAmong(" ROW_NUMBER RANK DENSE_RANK PERCENT_RANK NTILE LAG LEAD ", call.text);
+  const bool only_ranks = IsOneOf(call.text, " ROW_NUMBER RANK DENSE_RANK PERCENT_RANK NTILE LAG LEAD ");
   WindowSpec spec{.frame = only_ranks ? Frame{} : FrameOf(over)};
   for (const Node& key : ChildrenOf(over, "PARTITION"))
     spec.partition.push_back(GroupingValue(binder.Equatable(binder.Bind(key))));
@@ -160,7 +159,7 @@ ExprPtr BindForm(const Binder& binder, const Node& node) {
     return binder.Cast(binder.Bind(node.children[0]), TypeOf(node.children[1], binder.language), form != "CAST");
   if (form == "IN" && !Is(node.children.back(), "QUERY"))
     return binder.Comparison("in", BindAll(binder, node.children));
-  if (IsAmong(" IN EXISTS QUERY ", form) && binder.subquery) return binder.subquery(node);
+  if (IsOneOf(form, " IN EXISTS QUERY ") && binder.subquery) return binder.subquery(node);
   throw Fault("unsupported-function",
               fmt::format("ddfconv cannot translate {} here", form == "QUERY" ? "a subquery" : form));
 }
@@ -217,7 +216,7 @@ void CheckVocabulary(const Node& tree, std::string_view source, const Language& 
     };
     if (Is(tree, "TYPE")) TypeOf(tree, language);
     // The call refuses the name, and suggests others.
-    if (tree.kind == Kind::kCall && !IsAmong(kOwnCalls, tree.text) &&
+    if (tree.kind == Kind::kCall && !IsOneOf(tree.text, kOwnCalls) &&
         std::ranges::none_of(language.functions().Parts(), has_it))
       language.functions().Call(tree.text, {});
   } catch (const Fault& fault) {

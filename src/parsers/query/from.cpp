@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "parsers/query/lowering.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::query {
@@ -22,9 +23,7 @@ bool HasAlias(const Rows& rows, const std::string& alias) {
          std::ranges::any_of(rows.open, [&](const OpenTable& table) { return Reaches(alias, table.alias); });
 }
 
-bool IsOneRowTable(const Node& name) {
-  return Contains(" dual sysdummy1 ", ' ' + Lower(name.children.back().text) + ' ');
-}
+bool IsOneRowTable(const Node& name) { return IsOneOf(Lower(name.children.back().text), " dual sysdummy1 "); }
 
 }  // namespace
 

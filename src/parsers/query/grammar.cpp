@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "parsers/query/parsing.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::query {
@@ -39,15 +40,13 @@ Node AsUnit(Node word) {
   return Retitled(std::move(word), Kind::kString, std::move(unit));
 }
 
-bool IsUnit(const Node& token) {
-  return token.kind == Kind::kName && Contains(kUnits, ' ' + Upper(AsUnit(token).text) + ' ');
-}
+bool IsUnit(const Node& token) { return token.kind == Kind::kName && IsOneOf(Upper(AsUnit(token).text), kUnits); }
 
 Node ReadType(Parser& parser) {
   Node type = Form(parser, "TYPE");
   if (parser.Peek().kind != Kind::kName && parser.Peek().kind != Kind::kQuotedName) parser.Fail("expected a type here");
   Node name = parser.Take();
-  if (IsOneOf(parser.Peek(), " PRECISION VARYING INTEGER ")) name.text += ' ' + parser.Take().text;
+  if (IsKeyword(parser.Peek(), " PRECISION VARYING INTEGER ")) name.text += ' ' + parser.Take().text;
   parser.Append(type, Retitled(name, Kind::kString, name.text));
   if (!parser.Accept("(")) return type;
   do {
@@ -94,11 +93,11 @@ Node ReadInterval(Parser& parser) {
 
 Node ReadFrameEnd(Parser& parser) {
   Node end = parser.Take();
-  if (IsOneOf(end, " CURRENT ")) {
+  if (IsKeyword(end, " CURRENT ")) {
     parser.Expect("ROW");
     return Retitled(end, Kind::kNumber, "0");
   }
-  if (!IsOneOf(end, " UNBOUNDED ") && !ParseInteger(end.text)) parser.Fail("expected a whole number before this");
+  if (!IsKeyword(end, " UNBOUNDED ") && !ParseInteger(end.text)) parser.Fail("expected a whole number before this");
   if (parser.Accept("PRECEDING")) return Retitled(end, end.kind, '-' + end.text);
   parser.Expect("FOLLOWING");
   return end;
@@ -114,7 +113,7 @@ Node ReadWindow(Parser& parser, Node call) {
     parser.Append(call, std::move(partition));
   }
   ReadOrder(parser, call);
-  if (IsOneOf(parser.Peek(), " ROWS RANGE ")) {
+  if (IsKeyword(parser.Peek(), " ROWS RANGE ")) {
     Node frame = Form(parser, Upper(parser.Take().text));
     const bool both_ends = parser.Accept("BETWEEN");
     parser.Append(frame, ReadFrameEnd(parser));
@@ -173,8 +172,8 @@ void ReadArguments(Parser& parser, Node& call) {
     parser.Append(call, parser.Expression());
   } while (parser.Accept(",") || parser.Accept("FROM") || parser.Accept("FOR"));
   // These take a unit without quotes.
-  const bool has_unit = Contains(" EXTRACT DATEPART DATENAME ", ' ' + call.text + ' ') ||
-                        (Contains(" DATEADD DATEDIFF ", ' ' + call.text + ' ') && call.children.size() == 3);
+  const bool has_unit = IsOneOf(call.text, " EXTRACT DATEPART DATENAME ") ||
+                        (IsOneOf(call.text, " DATEADD DATEDIFF ") && call.children.size() == 3);
   if (has_unit && Is(call.children[0], "NAME")) call.children[0] = AsUnit(call.children[0].children[0]);
   if (call.children.size() == 2 && Is(call.children[1], "INTERVAL") && call.text.starts_with("DATE_")) {
     if (call.text == "DATE_ADD" || call.text == "DATE_SUB") call.kind = Kind::kOperator;
@@ -207,14 +206,14 @@ Node ReadSubquery(Parser& parser) {
 
 std::optional<Node> ReadForm(Parser& parser) {
   const Node& first = parser.Peek();
-  if (parser.Sees("(") && IsOneOf(Second(parser), " SELECT WITH ")) return ReadSubquery(parser);
+  if (parser.Sees("(") && IsKeyword(Second(parser), " SELECT WITH ")) return ReadSubquery(parser);
   if (first.kind == Kind::kQuotedName) return ReadName(parser);
   if (first.kind != Kind::kName) return std::nullopt;
-  if (IsOneOf(first, kNeverNames)) parser.Fail("expected a value here");
+  if (IsKeyword(first, kNeverNames)) parser.Fail("expected a value here");
   if (parser.Sees("CASE")) return ReadCase(parser);
   const Node second = Second(parser);
   const bool opens = second.kind == Kind::kSymbol && second.text == "(";
-  if (parser.Sees("INTERVAL") && (opens || second.kind != Kind::kSymbol) && !IsOneOf(second, kNeverNames))
+  if (parser.Sees("INTERVAL") && (opens || second.kind != Kind::kSymbol) && !IsKeyword(second, kNeverNames))
     return ReadInterval(parser);
   if (parser.Sees("EXISTS") && opens) {
     Node exists = Retitled(parser.Take(), Kind::kForm, "EXISTS");
@@ -222,24 +221,24 @@ std::optional<Node> ReadForm(Parser& parser) {
     return exists;
   }
   if (opens) return ReadCall(parser);
-  if (IsOneOf(first, " N DATE TIMESTAMP ") && second.kind == Kind::kString) {
+  if (IsKeyword(first, " N DATE TIMESTAMP ") && second.kind == Kind::kString) {
     const Node prefix = parser.Take();
     Node text = parser.Take();
-    if (!IsOneOf(prefix, " N ")) Wrap(parser, text, Kind::kCall, "_" + Upper(prefix.text) + "_LITERAL");
+    if (!IsKeyword(prefix, " N ")) Wrap(parser, text, Kind::kCall, "_" + Upper(prefix.text) + "_LITERAL");
     return text;
   }
-  if (parser.Sees("CURRENT") && IsOneOf(second, " DATE TIMESTAMP ")) {
+  if (parser.Sees("CURRENT") && IsKeyword(second, " DATE TIMESTAMP ")) {
     parser.Take();
     return Retitled(parser.Take(), Kind::kCall, "CURRENT_" + Upper(second.text));
   }
-  if (!IsOneOf(first, kBareFunctions)) return ReadName(parser);
+  if (!IsKeyword(first, kBareFunctions)) return ReadName(parser);
   const Node word = parser.Take();
   return Retitled(word, Kind::kCall, Upper(word.text));
 }
 
 void ReadIs(Parser& parser, Node& operand, bool& negated) {
   negated = parser.Accept("NOT");
-  if (!IsOneOf(parser.Peek(), " NULL TRUE FALSE DISTINCT ")) parser.Fail("expected NULL here");
+  if (!IsKeyword(parser.Peek(), " NULL TRUE FALSE DISTINCT ")) parser.Fail("expected NULL here");
   operand.text = "IS " + Upper(parser.Take().text);
   if (operand.text != "IS DISTINCT") return;
   parser.Expect("FROM");
@@ -285,7 +284,7 @@ bool ReadSuffix(Parser& parser, Node& operand, int precedence) {
     Wrap(parser, operand, Kind::kForm, "INTERVAL");
     parser.Append(operand, AsUnit(parser.Take()));
   } else if (precedence <= kComparison &&
-             (IsOneOf(parser.Peek(), kTests) || (parser.Sees("NOT") && IsOneOf(Second(parser), kTests)))) {
+             (IsKeyword(parser.Peek(), kTests) || (parser.Sees("NOT") && IsKeyword(Second(parser), kTests)))) {
     ReadTest(parser, operand);
   } else {
     return false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::query {
@@ -51,7 +52,7 @@ std::span<const Language* const> Languages() {
 
 const Language& LanguageOf(std::string_view product) {
   for (const Language* language : Languages()) {
-    if (Contains(language->products, ' ' + Lower(product) + ' ')) return *language;
+    if (IsOneOf(Lower(product), language->products)) return *language;
   }
   return kStandardSql;
 }

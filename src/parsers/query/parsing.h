@@ -10,7 +10,7 @@ namespace ddfconv::query {
 using syntax::Parser;
 
 /// Whether `words`, which has a space before and after each, has the token as a word without quotes.
-bool IsOneOf(const Node& token, std::string_view words);
+bool IsKeyword(const Node& token, std::string_view words);
 
 /// The token after the next.
 Node Second(Parser parser);

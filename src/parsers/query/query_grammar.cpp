@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "parsers/query/parsing.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::query {
@@ -66,7 +67,7 @@ Node WithAlias(Parser& parser, Node value) {
   if (value.kind == Kind::kNumber && IsName(parser.Peek()) && named.offset == value.offset + value.length)
     parser.Fail("ddfconv reads only decimal numbers");
   parser.Append(named, std::move(value));
-  if (parser.Accept("AS") || (IsName(parser.Peek()) && !IsOneOf(parser.Peek(), kNeverAliases)))
+  if (parser.Accept("AS") || (IsName(parser.Peek()) && !IsKeyword(parser.Peek(), kNeverAliases)))
     parser.Append(named, parser.Peek().kind == Kind::kString ? parser.Take() : ReadWord(parser));
   return named;
 }
@@ -92,7 +93,7 @@ Node ReadTable(Parser& parser) {
 
 Node ReadJoins(Parser& parser) {
   Node left = ReadTable(parser);
-  while (IsOneOf(parser.Peek(), " JOIN INNER CROSS LEFT RIGHT FULL ")) {
+  while (IsKeyword(parser.Peek(), " JOIN INNER CROSS LEFT RIGHT FULL ")) {
     const std::string kind = parser.Sees("JOIN") ? "INNER" : Upper(parser.Take().text);
     Node join = Form(parser, kind == "CROSS" ? "INNER" : kind);
     parser.Accept("OUTER");
@@ -135,7 +136,7 @@ Node ReadSelect(Parser& parser) {
     parser.Take();
     Node count = ReadCount(parser);
     if (count.text != "100" || !parser.Accept("PERCENT")) AppendClause(parser, select, "LIMIT", std::move(count));
-    if (IsOneOf(parser.Peek(), " PERCENT WITH ")) parser.Fail("only a plain number of rows can be translated");
+    if (IsKeyword(parser.Peek(), " PERCENT WITH ")) parser.Fail("only a plain number of rows can be translated");
   }
   ReadList(parser, select, "ITEMS", ReadItem);
   if (parser.Accept("FROM")) ReadList(parser, select, "FROM", ReadJoins);
@@ -153,7 +154,7 @@ Node ReadSelect(Parser& parser) {
 /// Databases do not agree on whether INTERSECT binds tighter than the others.
 Node ReadSetOperations(Parser& parser) {
   Node left = ReadSelect(parser);
-  while (IsOneOf(parser.Peek(), " UNION INTERSECT EXCEPT MINUS ")) {
+  while (IsKeyword(parser.Peek(), " UNION INTERSECT EXCEPT MINUS ")) {
     if (parser.Sees("INTERSECT") && left.kind == Kind::kOperator && left.text != "INTERSECT")
       parser.Fail("put brackets around what is intersected");
     Node operation = parser.Take();
@@ -207,7 +208,7 @@ Node ReadSortKey(Parser& parser) {
   parser.Accept("ASC");
   parser.Append(key, std::move(value));
   if (parser.Accept("NULLS")) {
-    if (!IsOneOf(parser.Peek(), " FIRST LAST ")) parser.Fail("expected FIRST or LAST here");
+    if (!IsKeyword(parser.Peek(), " FIRST LAST ")) parser.Fail("expected FIRST or LAST here");
     parser.Append(key, Form(parser, Upper(parser.Take().text)));
   }
   return key;
@@ -234,8 +235,8 @@ Node ParseWhole(std::string_view text, const syntax::Grammar& grammar, Node (*re
 
 }  // namespace
 
-bool IsOneOf(const Node& token, std::string_view words) {
-  return token.kind == Kind::kName && Contains(words, ' ' + Upper(token.text) + ' ');
+bool IsKeyword(const Node& token, std::string_view words) {
+  return token.kind == Kind::kName && IsOneOf(Upper(token.text), words);
 }
 
 Node Second(Parser parser) {
@@ -247,7 +248,7 @@ Node Form(const Parser& parser, std::string name) {
   return {Kind::kForm, std::move(name), parser.Peek().offset, parser.Peek().length};
 }
 
-bool SeesQuery(const Parser& parser) { return IsOneOf(parser.Peek(), " SELECT WITH "); }
+bool SeesQuery(const Parser& parser) { return IsKeyword(parser.Peek(), " SELECT WITH "); }
 
 Node ReadName(Parser& parser) {
   Node name = Form(parser, "NAME");

@@ -7,27 +7,11 @@
 namespace ddfconv::query {
 namespace {
 
-ExprPtr Substitute(const ExprPtr& value, const Replacements& replacements,
-                   std::unordered_map<const Expr*, ExprPtr>& done) {
-  if (const auto* column = std::get_if<ColumnRef>(&value->node)) {
-    const auto found = replacements.find(column->id);
-    return found != replacements.end() ? found->second : value;
-  }
-  if (const auto found = done.find(value.get()); found != done.end()) return found->second;
-  ExprPtr mapped = MapOperands(value, [&](const ExprPtr& operand) { return Substitute(operand, replacements, done); });
-  return done[value.get()] = mapped;
-}
-
 void RefuseAggregates(const Expr& value) {
   if (value.has_aggregate) throw Fault("syntax", "an aggregate cannot stand here");
 }
 
 }  // namespace
-
-ExprPtr Substitute(const ExprPtr& value, const Replacements& replacements) {
-  std::unordered_map<const Expr*, ExprPtr> done;
-  return Substitute(value, replacements, done);
-}
 
 Rows Algebra::Read(KnownTable& table, const std::string& alias) {
   Rows rows{.label = table.table.title};
@@ -101,9 +85,9 @@ void Algebra::Define(Rows& rows, const std::vector<Computed>& values) {
   }
 }
 
-Replacements Algebra::Join(Rows& left, const Rows& right, Join::Kind kind, const ExprPtr& condition) {
+Substitutes Algebra::Join(Rows& left, const Rows& right, Join::Kind kind, const ExprPtr& condition) {
   RefuseAggregates(*condition);
-  Replacements replaced;
+  Substitutes replaced;
   Columns columns;
   const auto side = [&](NodeId input, bool may_lack) {
     Join::Side made{input};

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "expr/substitute.h"
 #include "graph/design.h"
 #include "parsers/query/schema.h"
 
@@ -37,10 +38,6 @@ struct Named {
   ExprPtr value;
 };
 
-using Replacements = std::unordered_map<ColumnId, ExprPtr>;
-
-ExprPtr Substitute(const ExprPtr& value, const Replacements& replacements);
-
 /// The operations of relational algebra, as nodes of one step at the end of a design. A column keeps its identity
 /// where it can, so an expression stays valid while lookups are joined on.
 class Algebra {
@@ -59,7 +56,7 @@ class Algebra {
   void Define(Rows& rows, const std::vector<Computed>& values);
 
   /// Gives the columns that an outer join has made nullable, and so replaced.
-  Replacements Join(Rows& left, const Rows& right, Join::Kind kind, const ExprPtr& condition);
+  Substitutes Join(Rows& left, const Rows& right, Join::Kind kind, const ExprPtr& condition);
   /// Gives what reads the keys, then the measures.
   Exprs Group(Rows& rows, const std::vector<Named>& keys, const std::vector<Named>& measures);
   /// All rows of each, under the names of the first. A branch has one value for each column.

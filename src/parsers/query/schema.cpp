@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "expr/core_functions.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::query {
@@ -26,8 +27,8 @@ bool IsSameTable(const Table& a, const Table& b) {
 /// Whether the result may be that operand's value.
 bool HandsOn(const Expr& parent, size_t operand) {
   if (std::holds_alternative<Case>(parent.node)) return operand % 2 == 1 || operand + 1 == parent.operands.size();
-  const std::string name = fmt::format(" {} ", FunctionOf(parent)->name);
-  return name == " coalesce " || (operand == 0 && Contains(" min max sum nullif lag lead first_value ", name));
+  const std::string_view name = FunctionOf(parent)->name;
+  return name == "coalesce" || (operand == 0 && IsOneOf(name, " min max sum nullif lag lead first_value "));
 }
 
 /// Whether the result's type may follow that operand's.
@@ -35,7 +36,7 @@ bool TakesTypeFrom(const Expr& parent, size_t operand) {
   if (std::holds_alternative<Window>(parent.node) || std::holds_alternative<Case>(parent.node))
     return HandsOn(parent, operand);
   return HandsOn(parent, operand) ||
-         Contains(" add subtract multiply remainder negate abs round ", fmt::format(" {} ", FunctionOf(parent)->name));
+         IsOneOf(FunctionOf(parent)->name, " add subtract multiply remainder negate abs round ");
 }
 
 }  // namespace

@@ -187,7 +187,7 @@ void Lowering::Regroup(Selection& selection, Exprs keys, const std::vector<ExprP
   const bool whole = !selection.is_total || selection.keys.empty();
   for (const auto& [name, value] : values) *value = grouping.Split(*value, name, whole);
   const Exprs readers = algebra_.Group(selection.rows, grouping.keys, grouping.measures);
-  Replacements columns;
+  Substitutes columns;
   for (const Columns* stand_ins : {&grouping.key_columns, &grouping.measure_columns}) {
     for (const ColumnId column : *stand_ins) columns.emplace(column, readers[columns.size()]);
   }

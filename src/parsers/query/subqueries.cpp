@@ -6,6 +6,7 @@
 #include "expr/collation.h"
 #include "expr/core_functions.h"
 #include "parsers/query/lowering.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::query {
@@ -36,7 +37,7 @@ bool IsKnownIn(const Rows& rows, const Node& name) {
 
 void NoteFilters(const Node& condition, bool null_counts_as, std::unordered_map<const Node*, bool>& filters) {
   if (Is(condition, "IN")) filters[&condition] = null_counts_as;
-  if (condition.kind != Kind::kOperator || !Contains(" AND OR NOT ", ' ' + condition.text + ' ')) return;
+  if (condition.kind != Kind::kOperator || !IsOneOf(condition.text, " AND OR NOT ")) return;
   for (const Node& child : condition.children) NoteFilters(child, null_counts_as != (condition.text == "NOT"), filters);
 }
 
@@ -109,7 +110,7 @@ void Lowering::Correlate(const Exprs& conditions, const Columns& outer_columns, 
   for (const ExprPtr& condition : conditions) {
     const Exprs& sides = condition->operands;
     const CoreFunction* function = FunctionOf(*condition);
-    if (function == nullptr || !Contains(" eq ne lt le gt ge between ", fmt::format(" {} ", function->name)) ||
+    if (function == nullptr || !IsOneOf(function->name, " eq ne lt le gt ge between ") ||
         std::ranges::any_of(sides,
                             [&](const ExprPtr& side) { return WhatIsRead(*side, outer_columns) == Reads::kBoth; })) {
       throw Fault("unsupported-function",
@@ -155,7 +156,7 @@ Exprs Lowering::LookUp(Rows& rows, Selection selection, const std::vector<Named>
   const Join::Kind kind = conditions.empty() ? Join::Kind::kInner : Join::Kind::kLeft;
   const Rows unnamed{.node = selection.rows.node, .label = ReplaceAll(selection.rows.label, " grouped", "")};
   const size_t width = design_[rows.node].columns.size();
-  Replacements columns = algebra_.Join(rows, unnamed, kind, Apply("and", std::move(conditions)));
+  Substitutes columns = algebra_.Join(rows, unnamed, kind, Apply("and", std::move(conditions)));
   const Columns& joined = design_[rows.node].columns;
   looked_up_.insert(looked_up_.end(), joined.begin() + static_cast<ptrdiff_t>(width), joined.end());
   for (auto& [column, value] : columns) {

@@ -37,8 +37,6 @@ constexpr std::pair<std::string_view, TypeKind> kParameterKinds[] = {{"string", 
                                                                      {"number", TypeKind::kReal},
                                                                      {"real", TypeKind::kReal}};
 
-bool IsAmong(std::string_view names, const std::string& name) { return Contains(names, ' ' + Lower(name) + ' '); }
-
 bool TakesKeyword(std::string_view parameter, const Expr& argument) {
   const auto* text = LiteralValue<std::string>(argument);
   return !parameter.starts_with('\'') || (text != nullptr && Contains(parameter, Lower(*text)));
@@ -107,7 +105,8 @@ ExprPtr Binder::LowerNode(const Node& node) {
     case Kind::kCall:
       return LowerCall(node);
     default:
-      if (node.kind == Kind::kName && IsAmong(" true false ", node.text)) return Boolean(Lower(node.text) == "true");
+      if (node.kind == Kind::kName && IsOneOf(Lower(node.text), " true false "))
+        return Boolean(Lower(node.text) == "true");
       return node.kind == Kind::kName && Lower(node.text) == "null" ? NullOf() : scope_.attribute(node.text);
   }
 }
@@ -117,7 +116,7 @@ ExprPtr Binder::LowerCall(const Node& call) {
   const std::vector<Node>& operands = call.children;
   RefuseByName(call.text);
   if (ValueFor(kTypeTests, name) && operands.size() == 1) return LowerTypeTest(call);
-  if (IsAmong(kChained, name) && operands.size() > 1) return Chain(call.text, operands);
+  if (IsOneOf(Lower(name), kChained) && operands.size() > 1) return Chain(call.text, operands);
   if (name == "ifthenelse" && operands.size() == 3) {
     const ExprPtr test = Condition(operands[0]);
     return Call(call.text, {test, BindUnless(Call("NOT", {test}), [&] { return Bind(operands[1]); }),
@@ -176,8 +175,8 @@ ExprPtr Binder::Call(const std::string& name, const Exprs& arguments) {
   }
   ExprPtr result = Functions().Call(name, arguments);
   if (arguments.empty()) return scope_.now ? AtFixedTime(result, scope_.now) : result;
-  if (IsAmong(kNeverNull, name)) Require(HasValue(result));
-  if (IsAmong(kReadText, name) && std::ranges::any_of(arguments, [](const ExprPtr& argument) {
+  if (IsOneOf(Lower(name), kNeverNull)) Require(HasValue(result));
+  if (IsOneOf(Lower(name), kReadText) && std::ranges::any_of(arguments, [](const ExprPtr& argument) {
         return argument->type.kind == TypeKind::kString && !IsLiteral(*argument);
       })) {
     excuses.push_back(HasValue(result));

@@ -8,6 +8,7 @@
 #include "parsers/tableau/calculation.h"
 #include "parsers/tableau/canvas.h"
 #include "parsers/tableau/parameters.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::tableau {
@@ -31,7 +32,7 @@ void StepReader::Fail(const Fault& fault) {
 
 void StepReader::CheckAllRead(const Json& node) {
   for (const Json& setting : node.Items()) {
-    if (setting.WasRead() || setting.IsEmpty() || Contains(kHarmless, ' ' + setting.Key() + ' ')) continue;
+    if (setting.WasRead() || setting.IsEmpty() || IsOneOf(setting.Key(), kHarmless)) continue;
     Warn(
         {"unknown-setting", fmt::format("ddfconv does not know the setting \"{}\" of {}; check whether it changes rows",
                                         setting.Key(), KindOf(node))});

@@ -10,6 +10,7 @@
 #include "parsers/datastage/expression/functions.h"
 #include "parsers/datastage/expression/grammar.h"
 #include "parsers/expression/core_template.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::datastage {
@@ -41,12 +42,6 @@ constexpr std::string_view kNullTests =
 
 /// More digits than a real keeps.
 constexpr size_t kLongestRealLiteral = 16;
-
-ExprPtr WithClock(const ExprPtr& expr, const ExprPtr& now) {
-  if (IsCall(*expr, "now")) return now;
-  if (IsCall(*expr, "today")) return Apply("to_date", {now});
-  return MapOperands(expr, [&](const ExprPtr& operand) { return WithClock(operand, now); });
-}
 
 class Binder {
  public:
@@ -97,7 +92,7 @@ class Binder {
     return scope_.name(name);
   }
 
-  ExprPtr AtNow(const ExprPtr& value) const { return scope_.now ? WithClock(value, scope_.now) : value; }
+  ExprPtr AtNow(const ExprPtr& value) const { return scope_.now ? AtFixedTime(value, scope_.now) : value; }
 
   ExprPtr Used(const ExprPtr& value) {
     const auto same = [&](const ExprPtr& known) { return SameExpr(*known, *value); };
@@ -159,7 +154,7 @@ class Binder {
 
   ExprPtr LowerCall(const Node& node, const std::optional<Type>& target) {
     const std::string& name = node.text;
-    const bool tests_null = Contains(kNullTests, ' ' + Lower(name) + ' ');
+    const bool tests_null = IsOneOf(Lower(name), kNullTests);
     Exprs arguments;
     for (const Node& child : node.children) {
       const bool may_be_null = tests_null && arguments.empty() && child.kind == Kind::kName;

@@ -22,14 +22,6 @@ Join::Side AsSide(Design& design, Stream& stream, bool may_be_missing) {
   return side;
 }
 
-Columns ColumnsOf(const Join::Side& left, const Join::Side& right) {
-  Columns columns;
-  for (const Join::Side* side : {&left, &right}) {
-    for (const Alias& alias : side->columns) columns.push_back(alias.column);
-  }
-  return columns;
-}
-
 ExprPtr OrDefault(const Design& design, ColumnId column, const Link& link, bool nullable) {
   const Field* field = FindField(link, design[column].name);
   const ExprPtr& value = design.Read(column);

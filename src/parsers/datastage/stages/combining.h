@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/sides.h"
 #include "parsers/datastage/stages/common.h"
 
 // For the stages that bring streams together. Everything here may throw Fault.
@@ -7,8 +8,6 @@ namespace ddfconv::datastage {
 
 /// Gives the node's columns new identities, for one side of a join, and changes the stream to those.
 Join::Side AsSide(Design& design, Stream& stream, bool may_be_missing);
-Columns ColumnsOf(const Join::Side& left, const Join::Side& right);
-
 /// What an outer join gives for a column of `link`: null only where the link allows it, else 0 or the like.
 /// `nullable` is for a column that the link does not declare.
 ExprPtr OrDefault(const Design& design, ColumnId column, const Link& link, bool nullable);

@@ -40,8 +40,6 @@ void RefuseValue(const Property& setting) {
               fmt::format("ddfconv cannot convert the setting {} = \"{}\"", setting.name, setting.value));
 }
 
-bool IsOneOf(std::string_view word, std::string_view words) { return Contains(words, fmt::format(" {} ", word)); }
-
 void RequireInputs(const StageReader& stage, size_t least, size_t most) {
   if (stage.inputs.size() >= least && stage.inputs.size() <= most) return;
   throw Fault("no-input", fmt::format("it takes {}{} input links, and has {}", least == most ? "" : "at least ", least,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "parsers/datastage/stage.h"
+#include "support/tables.h"
 
 // What several kinds of stage do alike. Everything here may throw Fault.
 namespace ddfconv::datastage {
@@ -15,9 +16,6 @@ using Keys = std::vector<OrderKey>;
 std::string TextOf(const StageReader& stage, const Property& setting);
 int64_t NumberOf(const StageReader& stage, const Property& setting, int64_t otherwise);
 [[noreturn]] void RefuseValue(const Property& setting);
-/// Whether the word is among `words`, which have a space before and after each.
-bool IsOneOf(std::string_view word, std::string_view words);
-
 void RequireInputs(const StageReader& stage, size_t least, size_t most = SIZE_MAX);
 /// The first input that is no reference.
 const Stream& PrimaryInput(const StageReader& stage);

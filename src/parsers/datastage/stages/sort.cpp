@@ -62,8 +62,9 @@ Stream SortOnLink(StageReader& stage, Stream stream) {
   std::string_view previous;
   for (const std::string_view word : Split(options, ' ')) {
     if (word.empty()) continue;
-    if (std::exchange(previous, word) == "-key") keys.push_back({stage.Get(stream, ReplaceAll(word, "'", ""))});
-    if (keys.empty()) continue;
+    const bool is_name = std::exchange(previous, word) == "-key";
+    if (is_name) keys.push_back({stage.Get(stream, ReplaceAll(word, "'", ""))});
+    if (is_name || keys.empty()) continue;
     Direction& direction = keys.back().direction;
     direction.descending |= word == "-desc";
     if (word == "-desc" || word == "last") direction.nulls_first = !direction.nulls_first;

@@ -9,18 +9,6 @@ namespace {
 /// In nodes, as SQL would spell it. Variables that each read the one before twice double it every time.
 constexpr size_t kLargestStep = 20'000;
 
-using Done = std::unordered_map<const Expr*, ExprPtr>;
-
-ExprPtr Substitute(const ExprPtr& expr, const Substitutes& substitutes, Done& done) {
-  if (const auto* column = std::get_if<ColumnRef>(&expr->node)) {
-    const auto found = substitutes.find(column->id);
-    return found != substitutes.end() ? found->second : expr;
-  }
-  if (const auto found = done.find(expr.get()); found != done.end()) return found->second;
-  ExprPtr mapped = MapOperands(expr, [&](const ExprPtr& operand) { return Substitute(operand, substitutes, done); });
-  return done[expr.get()] = mapped;
-}
-
 bool FitsIn(const Expr& expr, size_t& nodes) {
   return nodes-- > 0 && std::ranges::all_of(expr.operands, [&](const ExprPtr& part) { return FitsIn(*part, nodes); });
 }
@@ -39,7 +27,7 @@ class Solver {
     while (!waiting_.empty()) {
       if (!ComputeWhatIsReady() && !ComputeByWindows()) ComputeByScan();
     }
-    for (const auto& [copy, original] : copies_) known_.emplace(copy, datastage::Substitute(original, known_));
+    for (const auto& [copy, original] : copies_) known_.emplace(copy, Substitute(original, known_));
     return std::move(known_);
   }
 
@@ -52,9 +40,9 @@ class Solver {
       const auto original = std::ranges::find(variables_, read->id, &Recurrence::current);
       if (original == variables_.end() || !SameExpr(*original->initial, *copy.initial)) continue;
       const Type& type = rows_.Graph()[copy.previous].type;
-      copies_[copy.previous] = datastage::Substitute(Reference(original->previous, type), copies_);
+      copies_[copy.previous] = Substitute(Reference(original->previous, type), copies_);
     }
-    for (Recurrence& variable : variables_) variable.value = datastage::Substitute(variable.value, copies_);
+    for (Recurrence& variable : variables_) variable.value = Substitute(variable.value, copies_);
   }
 
   bool IsReady(const Expr& value, std::optional<ColumnId> but = {}) const {
@@ -80,7 +68,7 @@ class Solver {
     const size_t before = waiting_.size();
     for (const Recurrence& variable : variables_) {
       if (waiting_.contains(variable.current) && IsReady(*variable.value)) {
-        Learn(variable.current, variable.name, datastage::Substitute(variable.value, known_));
+        Learn(variable.current, variable.name, Substitute(variable.value, known_));
       }
       if (waiting_.contains(variable.previous) && !waiting_.contains(variable.current)) {
         Learn(variable.previous, variable.name + " before", ValueBefore(variable));
@@ -119,11 +107,6 @@ class Solver {
 };
 
 }  // namespace
-
-ExprPtr Substitute(const ExprPtr& expr, const Substitutes& substitutes) {
-  Done done;
-  return Substitute(expr, substitutes, done);
-}
 
 bool Reads(const ExprPtr& expr, ColumnId column) {
   Columns read;

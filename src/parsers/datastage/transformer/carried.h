@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "expr/substitute.h"
 #include "parsers/datastage/transformer/ordered_rows.h"
 
 // Values that are carried from row to row. Expressions are first built over stand-ins, which are columns of no node,
@@ -17,9 +18,6 @@ struct Recurrence {
   ExprPtr initial;
 };
 
-using Substitutes = std::unordered_map<ColumnId, ExprPtr>;
-
-ExprPtr Substitute(const ExprPtr& expr, const Substitutes& substitutes);
 bool Reads(const ExprPtr& expr, ColumnId column);
 bool IsCarried(const Recurrence& variable, const std::vector<Recurrence>& all);
 

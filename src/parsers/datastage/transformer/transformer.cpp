@@ -6,6 +6,7 @@
 
 #include "expr/core_functions.h"
 #include "parsers/datastage/parameters.h"
+#include "parsers/datastage/stages/common.h"
 #include "parsers/datastage/transformer/loop.h"
 #include "support/text.h"
 
@@ -20,10 +21,6 @@ struct Plan {
 };
 
 ExprPtr Retyped(const ExprPtr& value, const Type& type) { return value->type == type ? value : WithType(value, type); }
-
-ExprPtr Unless(const ExprPtr& condition) {
-  return Apply(condition->type.nullable ? "is_not_true" : "not", {condition});
-}
 
 ExprPtr Written(const Plan& plan) {
   Exprs conditions{plan.constraint};

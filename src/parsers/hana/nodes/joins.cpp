@@ -31,10 +31,10 @@ Joined Take(std::vector<Joined>& all, std::string_view port) {
 }
 
 Join::Side SideOf(NodeReader& node, Joined& joined, bool may_lack) {
-  query::Replacements aliases;
+  Substitutes aliases;
   Join::Side side = node.AsSide(joined.node, may_lack, aliases);
   for (Stream& input : joined.inputs) {
-    for (Value& value : input.values) value.now = value.before = query::Substitute(value.now, aliases);
+    for (Value& value : input.values) value.now = value.before = Substitute(value.now, aliases);
   }
   return side;
 }
@@ -128,11 +128,9 @@ void ReadLookup(NodeReader& node) {
   }
   const std::string name = node.Text("lookupTableName");
   const SideTable table = node.ReadTable(node.Text("lookupTableSchemaName"), name, listed);
-  query::Replacements aliases;
+  Substitutes aliases;
   Lookup lookup{.input = rows.node, .reference = node.AsSide(table.rows.node, true, aliases)};
-  const auto found = [&](const std::string& column) {
-    return query::Substitute(node.ColumnOf(table, column), aliases);
-  };
+  const auto found = [&](const std::string& column) { return Substitute(node.ColumnOf(table, column), aliases); };
   lookup.condition =
       node.Condition(node.Text("lookupCondition"), [&](const std::string& qualifier, const std::string& column) {
         const bool is_tables = qualifier.empty() ? rows.Named(column) == nullptr : qualifier == name;
@@ -151,7 +149,7 @@ void ReadLookup(NodeReader& node) {
     }
     const ExprPtr column = node.ColumnOf(table, looked_up(attribute));
     choice_matters |= std::ranges::count(lookup.first->keys.value_or(Exprs()), column) == 0;
-    ExprPtr value = query::Substitute(column, aliases);
+    ExprPtr value = Substitute(column, aliases);
     if (const ExprPtr otherwise = DefaultOf(node, attribute)) {
       if (!lookup.marker)
         lookup.marker = columns.emplace_back(design.AddColumn({"match", {.kind = TypeKind::kInteger}, true}));

@@ -163,8 +163,7 @@ void ReadAggregation(NodeReader& node) {
   if (functions.size() != attributes.size()) throw Fault("unsupported-setting", "it lacks a function for each column");
   Values values;
   for (const std::string& function : functions) {
-    if (!Contains(" GROUP-BY SUM AVG COUNT MIN MAX ", ' ' + function + ' '))
-      RefuseSetting("aggregationTypes", function);
+    if (!IsOneOf(function, " GROUP-BY SUM AVG COUNT MIN MAX ")) RefuseSetting("aggregationTypes", function);
     const ExprPtr value = node.PassedOn(attributes[values.size()], rows).now;
     values.push_back({function == "GROUP-BY" ? value : node.BinderFor("", nullptr).Call(function, {value})});
   }

@@ -137,7 +137,7 @@ class Target {
     if (stored) {
       const ExprPtr highest = Apply("coalesce", {Apply("max", {stored->values[*generated_].now}), Integer(0)});
       const ColumnId column = design_.AddColumn({"last key", highest->type, true});
-      query::Replacements aliases;
+      Substitutes aliases;
       const NodeId one_row = node_.Add({column}, Aggregate{stored->node, {}, {{column, highest}}}, "last key");
       JoinOn(rows,
              {.reference = node_.AsSide(one_row, false, aliases), .condition = Boolean(true), .keeps_misses = false},

@@ -3,6 +3,7 @@
 #include "expr/build.h"
 #include "parsers/streamql/functions.h"
 #include "support/fault.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::streamql {
@@ -102,7 +103,7 @@ void RefuseByName(std::string_view function) {
   if (function.starts_with('_')) throw Fault("unknown-function", fmt::format("there is no function {}", function));
   const std::string name = Lower(function), family = name.substr(0, name.find(':') + 1);
   for (const auto& [names, reason] : kRefusals) {
-    if (Contains(names, ' ' + name + ' ') || Contains(names, ' ' + family + ' '))
+    if (IsOneOf(name, names) || IsOneOf(family, names))
       throw Fault("unsupported-function", fmt::format("{} {}", function, reason));
   }
 }
