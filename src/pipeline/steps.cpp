@@ -5,6 +5,9 @@
 namespace ddfconv {
 namespace {
 
+/// Each step's query repeats those above it, so together they grow with the square of their number.
+constexpr size_t kMostStepsWithQueries = 2000;
+
 CompiledRelation Described(const Design& design, const sql::Relation* relation) {
   if (relation == nullptr) return {};
   CompiledRelation described{.name = relation->name};
@@ -31,7 +34,9 @@ std::vector<CompiledStep> CompileSteps(const Design& design, CteBuilder& builder
       step.results.push_back(Described(design, relation));
       if (nodes[i].results.size() > 1) step.results.back().part = design[result].label;
     }
-    if (detail == Detail::kAll && builder.IsNeeded(design[id].result)) step.query = builder.Assemble(id).sql;
+    if (detail == Detail::kAll && builder.IsNeeded(design[id].result))
+      step.query =
+          nodes.size() <= kMostStepsWithQueries ? builder.Assemble(id).sql : "-- Convert with --step to see it.";
     steps.push_back(std::move(step));
   }
   return steps;

@@ -9,6 +9,12 @@
 namespace ddfconv::sql {
 namespace {
 
+/// Never ends within a character.
+std::string_view FirstBytes(std::string_view text, size_t count) {
+  while (count > 0 && count < text.size() && (text[count] & 0xC0) == 0x80) --count;
+  return text.substr(0, count);
+}
+
 bool IsLowerLetter(char c) { return c >= 'a' && c <= 'z'; }
 bool IsUpperLetter(char c) { return c >= 'A' && c <= 'Z'; }
 
@@ -48,9 +54,8 @@ std::string SnakeCase(std::string_view text, std::string_view fallback) {
 }
 
 std::string LegalName(std::string_view name, const Dialect& dialect, std::string_view suffix) {
-  size_t length = std::min(name.size(), dialect.longest_name - suffix.size());
-  while (length > 0 && length < name.size() && (name[length] & 0xC0) == 0x80) --length;
-  std::string legal = length == 0 ? "column" : std::string(name.substr(0, length));
+  name = FirstBytes(name, dialect.longest_name - suffix.size());
+  std::string legal(name.empty() ? "column" : name);
   for (char& c : legal) {
     if (static_cast<unsigned char>(c) < ' ') c = ' ';
     if (dialect.forbidden_in_names.find(c) != std::string_view::npos) c = '_';
@@ -100,6 +105,9 @@ bool UniqueNames::Has(std::string_view name) const { return last_numbers_.contai
 void UniqueNames::Reserve(std::string_view name) { last_numbers_.try_emplace(Lower(name), 1); }
 
 std::string UniqueNames::Take(std::string_view wish) {
+  // These become the names of files too, which with their endings may have 255 bytes.
+  constexpr size_t kLongest = 220;
+  wish = FirstBytes(wish, kLongest);
   std::string name = LegalName(wish, dialect_);
   const auto [entry, is_new] = last_numbers_.try_emplace(Lower(name), 1);
   if (is_new) return name;

@@ -53,6 +53,8 @@ const Case kCases[] = {
     {"ShortRow", "a|b", "a,b\n1\n", "1,\n", "line 2 has fewer cells"},
     {"LongRow", "a|b", "a,b\n1,2,3\n4,5,\n", "1,2\n4,5\n", "line 2 has more cells"},
     {"CutOff", "a|b", "a,b\n1,\"x\n", "failed", "line 2: a quote is never closed"},
+    {"Workbook", "a|b", "PK\3\4\x14\0\0\0"s, "failed", "in.csv: it is not UTF-8 text; it may be a workbook"},
+    {"Utf16WithoutMark", "id|b", "i\0d\0,\0b\0\n\0"s, "failed", "it is not UTF-8 text"},
     {"Empty", "a", "", "failed", "it is empty"},
     {"Numbers", "n:real", "n\n77%\n$1,234.50\n(5)\n1e3\n7 €\n−.5\n", "0.77\n1234.5\n-5.0\n1000.0\n7.0\n-0.5\n"},
     {"FullWidthDigits", "n:real", "n\n１２．５\n", "12.5\n"},

@@ -54,10 +54,11 @@ std::string Repeated(const std::string& pattern, int count) {
 
 TEST(Properties, EveryEngineGivesTheSameRowsWithAndWithoutFusing) {
   for (uint32_t seed = 0; seed < Seeds(); ++seed) {
-    const Case flow = RandomFlow(seed);
+    FlowShape shape = seed % 4 == 3 ? FlowShape{.steps = 2, .operations = 16} : FlowShape{};
+    const Case flow = RandomFlow(seed, shape);
     SCOPED_TRACE(fmt::format("seed {}\n{}", seed, flow.All("flow").at(0)->text));
-    const std::vector<std::string> rows =
-        RowsOfFlow(RandomFlow(seed, {.one_operation_a_step = true}), *Engines().front());
+    shape.one_operation_a_step = true;
+    const std::vector<std::string> rows = RowsOfFlow(RandomFlow(seed, shape), *Engines().front());
     for (Engine* engine : Engines()) ASSERT_EQ(RowsOfFlow(flow, *engine), rows) << engine->Dialect();
   }
 }

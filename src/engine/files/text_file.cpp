@@ -22,6 +22,10 @@ std::string_view TrimSpaces(std::string_view text) {
   return text;
 }
 
+bool IsBinary(const std::vector<HeadCell>& row) {
+  return std::ranges::any_of(row, [](const HeadCell& cell) { return std::ranges::count(cell.text, '\0') > 1; });
+}
+
 /// One way to split the file, and how well it fits.
 struct Reading {
   CsvDialect dialect;
@@ -51,6 +55,11 @@ Reading TryDialect(const std::string& path, const TextLayout& layout, const Requ
   } catch (const Error& error) {
     if (head.empty()) reading.header.fault = error.what();  // otherwise copying meets it again
     if (head.empty()) return reading;
+  }
+  if (layout.has_header && !head.empty() && IsBinary(head.front())) {
+    reading.header.fault = fmt::format("it is not {} text; it may be a workbook, compressed, or in another encoding",
+                                       reading.dialect.encoding);
+    return reading;
   }
   reading.header = FindHeader(head, request, search);
   if (reading.header.first_data_row == search.first_row + 1) {
