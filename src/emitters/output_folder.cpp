@@ -9,6 +9,7 @@
 #include "emitters/diff.h"
 #include "support/file_batch.h"
 #include "support/files.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 namespace ddfconv {
@@ -82,13 +83,13 @@ void OutputFolder::Admit(std::vector<CompiledDesign>& designs, std::string_view 
   }
 }
 
-bool OutputFolder::Clashes(const CompiledDesign& design, const std::vector<GeneratedFile>& files) {
+bool OutputFolder::Clashes(const CompiledDesign& design, const std::vector<GeneratedFile>& files, Plan& plan) const {
   for (const GeneratedFile& file : files) {
     const auto claim = claims_.find(file.path);
     // Designs may share a file that is the same for both, such as an input's.
     if (claim == claims_.end() || claim->second.other == nullptr || claim->second.checksum == Checksum(file.text))
       continue;
-    update_.refusals.push_back(fmt::format(
+    plan.refusals.push_back(fmt::format(
         "{0} was not written, since {1} belongs to {2}; convert the two together or into different folders, or add "
         "--prune if {2} is gone",
         design.source, PathOf(file.path), claim->second.other->source));
@@ -98,70 +99,95 @@ bool OutputFolder::Clashes(const CompiledDesign& design, const std::vector<Gener
 }
 
 /// Gives the checksum to record.
-std::string OutputFolder::PlanFile(GeneratedFile file, const CompiledDesign& design) {
+std::string OutputFolder::PlanFile(GeneratedFile file, const CompiledDesign& design, Plan& plan) const {
   std::string checksum = Checksum(file.text);
   std::optional<std::string> found = Read(file.path);
   const std::string found_checksum = found ? Checksum(*found) : "";
   if (found_checksum == checksum) return checksum;
   const auto claim = claims_.find(file.path);
   if (found && !policy_.force && (claim == claims_.end() || claim->second.checksum != found_checksum)) {
-    update_.refusals.push_back(fmt::format(
+    plan.refusals.push_back(fmt::format(
         "{} {}, so it stays as it is. To keep a change for good, make it with `ddfconv stage edit {} STEP`; then "
         "delete the file, or add --force",
         PathOf(file.path), claim == claims_.end() ? "is not one that ddfconv wrote" : "has been edited",
         design.package.path));
     if (!policy_.check) return claim == claims_.end() ? checksum : claim->second.checksum;
   }
-  changes_.push_back({std::move(file.path), std::move(found).value_or(""), std::move(file.text)});
+  plan.changes.push_back({std::move(file.path), std::move(found).value_or(""), std::move(file.text)});
   return checksum;
 }
 
-void OutputFolder::Place(const CompiledDesign& design, std::vector<GeneratedFile> files, bool partial) {
-  if (Clashes(design, files)) {
-    if (const ManifestEntry* earlier = EarlierEntry(design)) entries_.push_back(*earlier);
-    return;
+OutputFolder::Plan OutputFolder::PlanDesign(const CompiledDesign& design, std::vector<GeneratedFile> files,
+                                            bool partial) const {
+  Plan plan;
+  if (Clashes(design, files, plan)) {
+    if (const ManifestEntry* earlier = EarlierEntry(design)) plan.entry = *earlier;
+    return plan;
   }
   const ManifestEntry* earlier = partial ? EarlierEntry(design) : nullptr;
   Checksums checksums = earlier != nullptr ? earlier->checksums : Checksums();
   for (GeneratedFile& file : files) {
     std::string& checksum = checksums[file.path];
-    checksum = PlanFile(std::move(file), design);
+    checksum = PlanFile(std::move(file), design, plan);
   }
-  entries_.push_back(earlier != nullptr && policy_.check ? *earlier : EntryFor(design, std::move(checksums)));
+  plan.entry = earlier != nullptr && policy_.check ? *earlier : EntryFor(design, std::move(checksums));
+  return plan;
 }
 
-void OutputFolder::PlanRemovals() {
+void OutputFolder::Place(std::vector<CompiledDesign>& designs,
+                         const std::function<std::vector<GeneratedFile>(CompiledDesign&)>& files_of, bool partial) {
+  plans_.resize(designs.size());
+  ForEachInParallel(designs.size(), [&](size_t i) {
+    plans_[i] = PlanDesign(designs[i], files_of(designs[i]), partial);
+    designs[i] = {};
+  });
+  for (Plan& plan : plans_) {
+    if (plan.entry) entries_.push_back(std::move(*plan.entry));
+    std::ranges::move(plan.refusals, std::back_inserter(update_.refusals));
+  }
+}
+
+std::vector<OutputFolder::Change> OutputFolder::PlanRemovals() {
   for (const ManifestEntry& entry : entries_) {
     for (const auto& [file, checksum] : entry.checksums) claims_.erase(file);
   }
+  std::vector<Change> removals;
   for (const auto& [file, claim] : claims_) {
     const std::optional<std::string> found = Read(file);
     if (!found) continue;
     if (policy_.force || Checksum(*found) == claim.checksum) {
-      changes_.push_back({file, *found});
+      removals.push_back({file, *found});
     } else {
       update_.notes.push_back(fmt::format("{} is no longer generated, but stays since it was edited", PathOf(file)));
     }
   }
+  return removals;
+}
+
+void OutputFolder::Describe(const std::vector<Change>& changes) {
+  for (const Change& change : changes) update_.diff += UnifiedDiff(PathOf(change.path), change.before, change.after);
 }
 
 void OutputFolder::Finish(const std::vector<std::string>& run_order) {
-  PlanRemovals();
-  // Last, so that a run which is killed midway leaves every file matching either the manifest or the next run.
-  std::string manifest = Manifest(std::move(entries_), dialect_, has_other_designs_ ? earlier_.run_order : run_order);
-  if (manifest != manifest_text_) changes_.push_back({kManifestFile, manifest_text_, std::move(manifest)});
+  const std::vector<Change> removals = PlanRemovals();
+  const std::string manifest =
+      Manifest(std::move(entries_), dialect_, has_other_designs_ ? earlier_.run_order : run_order);
   if (policy_.check) {
-    for (const Change& change : changes_) update_.diff += UnifiedDiff(PathOf(change.path), change.before, change.after);
+    for (const Plan& plan : plans_) Describe(plan.changes);
+    Describe(removals);
+    if (manifest != manifest_text_) Describe({{kManifestFile, manifest_text_, manifest}});
     return;
   }
-  FileBatch batch;
-  for (const Change& change : changes_) {
-    if (!change.after.empty()) batch.Write(PathOf(change.path), change.after);
-  }
-  for (const Change& change : changes_) {
-    if (change.after.empty()) Remove(path_, change.path);
-  }
-  batch.Commit();
+  std::vector<FileBatch> batches(plans_.size());
+  ForEachInParallel(plans_.size(), [&](size_t i) {
+    for (const Change& change : plans_[i].changes) batches[i].Write(PathOf(change.path), change.after);
+  });
+  FileBatch last;
+  if (manifest != manifest_text_) last.Write(PathOf(kManifestFile), manifest);
+  for (const Change& removal : removals) Remove(path_, removal.path);
+  ForEachInParallel(batches.size(), [&](size_t i) { batches[i].Commit(); });
+  // So a run that is killed midway leaves every file matching either the manifest or the next run.
+  last.Commit();
 }
 
 }  // namespace ddfconv

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,8 +22,10 @@ class OutputFolder {
   /// Takes note of the run's designs. One that is converted alone keeps the subfolder that it has here.
   void Admit(std::vector<CompiledDesign>& designs, std::string_view dialect);
 
-  /// Plans the design's files. With `partial`, its other files stay.
-  void Place(const CompiledDesign& design, std::vector<GeneratedFile> files, bool partial);
+  /// Plans the files of each design, on all cores, and leaves the designs empty. With `partial`, their other files
+  /// stay.
+  void Place(std::vector<CompiledDesign>& designs,
+             const std::function<std::vector<GeneratedFile>(CompiledDesign&)>& files_of, bool partial);
 
   /// Carries out the plan, or with `check` describes it. The earlier run order stays while other designs do.
   void Finish(const std::vector<std::string>& run_order);
@@ -31,7 +34,14 @@ class OutputFolder {
   struct Change {
     std::string path;
     std::string before;
-    std::string after;  // empty to remove the file
+    std::string after;  // empty for a removal
+  };
+
+  /// What becomes of one design's files.
+  struct Plan {
+    std::optional<ManifestEntry> entry;
+    std::vector<Change> changes;
+    std::vector<std::string> refusals;
   };
 
   struct Claim {
@@ -42,9 +52,11 @@ class OutputFolder {
   std::string PathOf(const std::string& file) const { return path_ + '/' + file; }
   std::optional<std::string> Read(const std::string& file) const;
   const ManifestEntry* EarlierEntry(const CompiledDesign& design) const;
-  bool Clashes(const CompiledDesign& design, const std::vector<GeneratedFile>& files);
-  std::string PlanFile(GeneratedFile file, const CompiledDesign& design);
-  void PlanRemovals();
+  bool Clashes(const CompiledDesign& design, const std::vector<GeneratedFile>& files, Plan& plan) const;
+  std::string PlanFile(GeneratedFile file, const CompiledDesign& design, Plan& plan) const;
+  Plan PlanDesign(const CompiledDesign& design, std::vector<GeneratedFile> files, bool partial) const;
+  std::vector<Change> PlanRemovals();
+  void Describe(const std::vector<Change>& changes);
 
   std::string path_;
   FolderPolicy policy_;
@@ -56,7 +68,7 @@ class OutputFolder {
   std::string dialect_;
   bool has_other_designs_ = false;
   std::vector<ManifestEntry> entries_;
-  std::vector<Change> changes_;
+  std::vector<Plan> plans_;
 };
 
 }  // namespace ddfconv

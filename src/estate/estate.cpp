@@ -54,7 +54,9 @@ class Surveyor {
 
   void AddTables(size_t design) {
     const auto entry = [&](const Table& table) -> SharedTable& {
-      return estate_.tables.try_emplace(IdentityOf(table), SharedTable{table}).first->second;
+      const auto [found, is_new] = estate_.tables.try_emplace(IdentityOf(table));
+      if (is_new) found->second.table = table;
+      return found->second;
     };
     const CompiledDesign& compiled = designs_[design];
     for (size_t i = 0; i < compiled.inputs.size(); ++i) entry(compiled.inputs[i].table).reads.push_back({design, i});

@@ -81,12 +81,15 @@ CompiledEstate CompileEstate(const std::vector<std::string>& paths, const Option
   std::optional<estate::Links> used;
   // An input without a list of columns learns them from its writer, and may pass them on in the next round.
   for (;;) {
-    estate::Links links(estate::Survey(designs, order), designs, options);
+    result.estate = estate::Survey(designs, order);
+    estate::Links links(result.estate, designs, options);
     if (!links.Any() || (used && links.KnownColumns() <= used->KnownColumns())) break;
     Relink(paths, options, used.emplace(std::move(links)), result.compilation);
   }
-  if (options.keeps_parameters) FixParametersWhereNeeded(paths, options, used, designs);
-  result.estate = estate::Survey(designs, order);
+  if (options.keeps_parameters) {
+    FixParametersWhereNeeded(paths, options, used, designs);
+    result.estate = estate::Survey(designs, order);
+  }
   for (estate::Remark remark : result.estate.remarks) {
     // Bare queries write nothing, scripts leave the order to whoever runs them, and a project combines the writers.
     const bool is_about_writers = remark.diagnostic.code == "unordered-writers";

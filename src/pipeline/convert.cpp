@@ -97,7 +97,8 @@ FolderUpdate ConvertInto(const std::string& folder, const std::vector<std::strin
   const bool prune = policy.prune && compilation.unreadable.empty();
   OutputFolder output(folder, {policy.check, prune, policy.force}, update);
   output.Admit(compilation.designs, sql::DialectNamed(options.dialect).name);
-  for (CompiledDesign& design : compilation.designs) output.Place(design, run.TakeFilesOf(design), partial);
+  output.Place(
+      compilation.designs, [&](CompiledDesign& design) { return run.TakeFilesOf(design); }, partial);
   output.Finish(run.order);
   return update;
 }
