@@ -48,7 +48,7 @@ class Json::Builder {
     Json& value = values_.emplace_back();
     value.kind_ = kind;
     value.key_.swap(key_);
-    value.text_ = text;
+    if (!text.empty()) value.text_ = text;
     return true;
   }
 

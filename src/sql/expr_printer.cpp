@@ -41,20 +41,36 @@ std::string FrameEnd(const std::optional<int64_t>& offset, std::string_view unbo
   return fmt::format("{} {}", std::abs(*offset), *offset < 0 ? "PRECEDING" : "FOLLOWING");
 }
 
-std::shared_ptr<const Template> WrittenTemplate(const Spelling& spelling, const Expr& call) {
-  const auto write = [&] {
-    return std::make_shared<Template>(CompileTemplate(regex::FillHoles(spelling.write(call), call)));
-  };
-  if (!spelling.function.starts_with("regex_")) return write();
-  // Translating a pattern costs more than the rest of a step, and depends only on the constant arguments.
+/// A spelling, with its template once that has been needed.
+struct Choice {
+  const Spelling* spelling;
+  std::optional<Template> compiled;
+};
+
+/// The dialect's own spellings of the function, then the standard ones. They are kept for the thread's next designs.
+std::vector<Choice>& ChoicesFor(const CoreFunction& function, const Dialect& dialect) {
+  thread_local std::map<std::pair<const CoreFunction*, const Dialect*>, std::vector<Choice>> known;
+  const auto [entry, is_new] = known.try_emplace({&function, &dialect});
+  if (!is_new) return entry->second;
+  for (const auto& table : {dialect.spellings, StandardSpellings()}) {
+    for (const Spelling& spelling : table) {
+      if (spelling.function == function.name) entry->second.push_back({&spelling});
+    }
+  }
+  return entry->second;
+}
+
+/// Translating a pattern costs more than the rest of a step, and depends only on the constant arguments.
+const Template& RegexTemplate(const Spelling& spelling, const Expr& call) {
   using Key = std::pair<const Spelling*, std::vector<decltype(Literal::value)>>;
-  thread_local std::map<Key, std::shared_ptr<const Template>> translated;
+  thread_local std::map<Key, Template> translated;
   Key key{&spelling, {}};
   for (auto argument = call.operands.begin() + 1; argument != call.operands.end(); ++argument) {
     key.second.push_back(IsLiteral(**argument) ? std::get<Literal>((*argument)->node).value : std::monostate{});
   }
-  std::shared_ptr<const Template>& known = translated[key];
-  return known ? known : known = write();
+  const auto known = translated.find(key);
+  return known != translated.end() ? known->second
+                                   : translated[key] = CompileTemplate(regex::FillHoles(spelling.write(call), call));
 }
 
 }  // namespace
@@ -170,24 +186,24 @@ class ExprPrinter::Writer {
   }
 
   void WriteCall(const Expr& call, Binding needs) {
-    const auto spelling = printer_.TemplateOf(call);
-    const bool only_its_argument = spelling->holes.size() == 1 && spelling->holes[0].before.empty() &&
-                                   spelling->after.empty() && spelling->holes[0].cast == Template::Cast::kNone;
-    if (only_its_argument) return Write(*call.operands[spelling->holes[0].argument], needs);
-    if (spelling->binding < needs) OpenBracket();
-    for (const Template::Hole& hole : spelling->holes) {
+    const Template& spelling = printer_.TemplateOf(call);
+    const bool only_its_argument = spelling.holes.size() == 1 && spelling.holes[0].before.empty() &&
+                                   spelling.after.empty() && spelling.holes[0].cast == Template::Cast::kNone;
+    if (only_its_argument) return Write(*call.operands[spelling.holes[0].argument], needs);
+    if (spelling.binding < needs) OpenBracket();
+    for (const Template::Hole& hole : spelling.holes) {
       out_ += hole.before;
       if (hole.is_over) {
         WriteOver(call);
       } else if (hole.and_the_rest) {
-        WriteRest(call, *spelling, hole);
+        WriteRest(call, spelling, hole);
       } else {
         WriteArgument(*call.operands.at(hole.argument), hole);
       }
     }
-    out_ += spelling->after;
-    if (std::ranges::none_of(spelling->holes, &Template::Hole::is_over)) WriteOver(call);
-    if (spelling->binding < needs) CloseBracket();
+    out_ += spelling.after;
+    if (std::ranges::none_of(spelling.holes, &Template::Hole::is_over)) WriteOver(call);
+    if (spelling.binding < needs) CloseBracket();
   }
 
   void WriteCase(const Expr& choice) {
@@ -266,23 +282,18 @@ void ExprPrinter::Print(const Expr& expr, const ColumnWriter& columns, std::stri
   Writer(*this, columns, marked).Write(expr, needs);
 }
 
-std::shared_ptr<const Template> ExprPrinter::TemplateOf(const Expr& call) {
+const Template& ExprPrinter::TemplateOf(const Expr& call) {
   const CoreFunction* function = FunctionOf(call);
-  const auto [entry, is_new] = spellings_.try_emplace(function);
-  if (is_new) {
-    for (const auto& table : {dialect_.spellings, StandardSpellings()}) {
-      for (const Spelling& spelling : table) {
-        if (spelling.function == function->name) entry->second.push_back(&spelling);
-      }
-    }
-  }
-  for (const Spelling* spelling : entry->second) {
+  for (auto& [spelling, compiled] : ChoicesFor(*function, dialect_)) {
     if (spelling->when != nullptr && !spelling->when(call)) continue;
-    if (spelling->write != nullptr) return WrittenTemplate(*spelling, call);
-    if (spelling->sql.empty()) break;
-    auto& compiled = templates_[spelling];
-    if (!compiled) compiled = std::make_shared<Template>(CompileTemplate(spelling->sql));
-    return compiled;
+    if (spelling->write == nullptr) {
+      if (spelling->sql.empty()) break;
+      return compiled ? *compiled : compiled.emplace(CompileTemplate(spelling->sql));
+    }
+    if (function->name.starts_with("regex_")) return RegexTemplate(*spelling, call);
+    const auto [entry, is_new] = written_.try_emplace(spelling->write(call));
+    if (is_new) entry->second = CompileTemplate(entry->first);
+    return entry->second;
   }
   throw Fault("unsupported-function", fmt::format("the {} dialect cannot express {}", dialect_.name, function->name));
 }
@@ -292,14 +303,14 @@ std::vector<int> ExprPrinter::CopiesOfOperands(const Expr& expr) {
   if (FunctionOf(expr) == nullptr) return copies;
   const size_t arguments = ArgumentCount(expr);
   std::fill_n(copies.begin(), arguments, 0);
-  const auto spelling = TemplateOf(expr);
-  for (const Template::Hole& hole : spelling->holes) {
+  const Template& spelling = TemplateOf(expr);
+  for (const Template::Hole& hole : spelling.holes) {
     if (hole.is_over) continue;
     const size_t end = hole.and_the_rest ? arguments : hole.argument + 1;
     for (size_t i = hole.argument; i < end; ++i) ++copies.at(i);
   }
   // A window cannot stand in a subquery, so count it as copied: it then gets a column of its own.
-  for (size_t i = 0; spelling->has_subquery && i < arguments; ++i) copies[i] += expr.operands[i]->has_window ? 1 : 0;
+  for (size_t i = 0; spelling.has_subquery && i < arguments; ++i) copies[i] += expr.operands[i]->has_window ? 1 : 0;
   return copies;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <string>
 #include <unordered_map>
 
@@ -30,11 +29,10 @@ class ExprPrinter {
  private:
   class Writer;
 
-  std::shared_ptr<const Template> TemplateOf(const Expr& call);
+  const Template& TemplateOf(const Expr& call);
 
   const Dialect& dialect_;
-  std::unordered_map<const CoreFunction*, std::vector<const Spelling*>> spellings_;
-  std::unordered_map<const Spelling*, std::shared_ptr<const Template>> templates_;
+  std::unordered_map<std::string, Template> written_;  // by their text
 };
 
 }  // namespace ddfconv::sql

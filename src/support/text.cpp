@@ -12,22 +12,22 @@ namespace ddfconv {
 namespace {
 
 char LowerAscii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+char UpperAscii(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
 
+template <char (*MapAscii)(char)>
 std::string MapCharacters(std::string_view text, utf8proc_int32_t (*map)(utf8proc_int32_t)) {
-  std::string result;
-  result.reserve(text.size());
-  while (!text.empty()) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(), MapAscii);
+  for (size_t at = 0; at < result.size(); ++at) {
+    if ((result[at] & 0x80) == 0) continue;
     utf8proc_int32_t code = 0;
-    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                       static_cast<utf8proc_ssize_t>(text.size()), &code);
-    if (size < 1) {
-      result += text.front();
-      text.remove_prefix(1);
-      continue;
-    }
+    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&result[at]),
+                                       static_cast<utf8proc_ssize_t>(result.size() - at), &code);
+    if (size < 1) continue;
     utf8proc_uint8_t bytes[4];
-    result.append(reinterpret_cast<const char*>(bytes), utf8proc_encode_char(map(code), bytes));
-    text.remove_prefix(size);
+    const auto mapped_size = utf8proc_encode_char(map(code), bytes);
+    result.replace(at, size, reinterpret_cast<const char*>(bytes), mapped_size);
+    at += mapped_size - 1;
   }
   return result;
 }
@@ -56,16 +56,9 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string Lower(std::string_view text) {
-  if (std::any_of(text.begin(), text.end(), [](char c) { return (c & 0x80) != 0; })) {
-    return MapCharacters(text, utf8proc_tolower);
-  }
-  std::string result(text);
-  std::transform(result.begin(), result.end(), result.begin(), LowerAscii);
-  return result;
-}
+std::string Lower(std::string_view text) { return MapCharacters<LowerAscii>(text, utf8proc_tolower); }
 
-std::string Upper(std::string_view text) { return MapCharacters(text, utf8proc_toupper); }
+std::string Upper(std::string_view text) { return MapCharacters<UpperAscii>(text, utf8proc_toupper); }
 
 bool EqualsIgnoringCase(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),

@@ -78,7 +78,8 @@ size_t NameLength(std::string_view rest, const Grammar& grammar) {
 size_t SymbolLength(std::string_view rest, const Grammar& grammar) {
   size_t longest = 1;
   for (const Operator& known : grammar.infix) {
-    if (rest.starts_with(known.spelling)) longest = std::max(longest, known.spelling.size());
+    if (known.spelling[0] == rest[0] && rest.starts_with(known.spelling))
+      longest = std::max(longest, known.spelling.size());
   }
   return longest;
 }

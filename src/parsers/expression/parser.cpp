@@ -21,7 +21,8 @@ Parser::Parser(std::string_view source, const Grammar& grammar)
 Node Parser::Take() { return std::exchange(next_, NextToken(source_, next_.offset + next_.length, grammar_)); }
 
 bool Parser::Sees(std::string_view spelling) const {
-  return (next_.kind == Kind::kSymbol || next_.kind == Kind::kName) && EqualsIgnoringCase(next_.text, spelling);
+  return next_.text.size() == spelling.size() && (next_.kind == Kind::kSymbol || next_.kind == Kind::kName) &&
+         EqualsIgnoringCase(next_.text, spelling);
 }
 
 bool Parser::Accept(std::string_view spelling) {
