@@ -8,6 +8,8 @@ namespace {
 /// A part up to this weight, such as TRIM(SPLIT_PART(a, '-', 2)), reads better repeated than named.
 constexpr size_t kHeaviestCopy = 8;
 constexpr size_t kCharactersPerNode = 16;
+/// PostgreSQL takes 1,664 columns in a SELECT, so with each so many parts the next have to be twice as heavy.
+constexpr size_t kPartsPerDoubling = 100;
 
 class Hoister {
  public:
@@ -61,10 +63,11 @@ class Hoister {
     });
     const Expr& expr = *part.expr;
     const bool misplaced = std::holds_alternative<Window>(expr.node) && (all_windows_ || part.within_window);
-    const bool costly = part.weight > kHeaviestCopy || expr.has_window || expr.is_volatile;
+    const bool costly = static_cast<double>(part.weight) > heaviest_copy_ || expr.has_window || expr.is_volatile;
     if (misplaced || (part.copies > 1 && costly && !expr.may_fail && !expr.has_aggregate)) {
       part.expr = hoist_(part.expr);
       part.weight = 1;
+      if (++hoisted_ % kPartsPerDoubling == 0) heaviest_copy_ *= 2;
     }
     return part;
   }
@@ -73,6 +76,8 @@ class Hoister {
   Scope& scope_;
   const Hoist& hoist_;
   std::unordered_map<const Expr*, Part> parts_;
+  size_t hoisted_ = 0;
+  double heaviest_copy_ = kHeaviestCopy;
 };
 
 }  // namespace

@@ -60,6 +60,44 @@ TEST(LongDesigns, AlternativesRun) {
   ExpectLastCell(StreamQuery("SELECT s FROM T WHERE x == 0" + Repeated(" OR x == {0}")), "a");
 }
 
+/// Expects the rows with these x on every engine, from SQL that grows about in line with the number of terms.
+void ExpectKept(const std::function<Case(int terms)>& design, const std::vector<std::string>& kept) {
+  const Scratch scratch;
+  for (Engine* engine : Engines()) {
+    const auto compile = [&](int terms) {
+      return CompileAll({WriteDesign(design(terms), scratch)}, {.dialect = engine->Dialect()}).designs.at(0);
+    };
+    const CompiledDesign compiled = compile(40);
+    EXPECT_LT(compile(400).outputs.at(0).sql.size(), 25 * compiled.outputs.at(0).sql.size());
+    LoadInput(*engine, compiled.inputs.at(0), "x,s\n1,\n2,\n3,ab\n20,ab\n30,\n77,\n,ab\n");
+    EXPECT_EQ(RowsOf(*engine, compiled.outputs.at(0)), kept) << engine->Dialect();
+  }
+}
+
+Case LegacyJob(const std::string& formula) {
+  return {.sections = {{"job", "",
+                        "A: CTransformerStage\n  meta OldNullHandling = 1\nT -> A as in\nA -> Out\n  x:int? = in.x\n"
+                        "  source.Constraint = " +
+                            formula + '\n'},
+                       {"input", "T", "x:int?,s:varchar?\n"}}};
+}
+
+TEST(LongDesigns, ANullDropsItsRowOnlyWhereTheChainReachesIt) {
+  const std::string branch = "If in.x = {0} + 1 Then Len(in.s) Else ";
+  ExpectKept([&](int n) { return LegacyJob("1 Or 0 = (" + Repeated(branch, n) + "1)"); },
+             {"1", "2", "20", "3", "30", "77", "null"});
+  ExpectKept([&](int n) { return LegacyJob("IsNotNull(" + Repeated(branch, n) + "1) Or 1"); }, {"1", "20", "3", "77"});
+  ExpectKept([](int n) { return LegacyJob(Repeated("(in.x = {0} + 1 And Len(in.s) = 5) Or ", n) + "1"); },
+             {"1", "20", "3", "77"});
+  ExpectKept([](int n) { return LegacyJob("Not(" + Repeated("in.x <> {0} + 1 And ", n) + "Len(in.s) = 5) Or 1"); },
+             {"2", "20", "3", "30"});
+  ExpectKept(
+      [](int n) {
+        return StreamQuery("SELECT x FROM T WHERE " + Repeated("x == {0} + 1 AND str:length(s) == 5 OR ", n) + "true");
+      },
+      {"1", "20", "3", "77", "null"});
+}
+
 TEST(LongDesigns, StepsInALineRunAndMayBeReadMuchLater) {
   const std::string line = Repeated("S{0} <- S{1}: Container\n  x = [x] + 1\n");
   ExpectLastCell(Flow(line + R"(Both <- S1100, S75: SimpleJoin {"joinType": "inner", "on": [["[s]", "==", "[s]"]]})"

@@ -150,11 +150,15 @@ ExprPtr Binder::BindUnless(const ExprPtr& skipped, const std::function<ExprPtr()
 
 ExprPtr Binder::Chain(const std::string& name, std::span<const Node> operands) {
   // Each link copies the conditions before it, so a long chain of them is joined in halves.
-  constexpr size_t kLongestLinked = 32;
+  constexpr size_t kLongestLinked = 8;
   const bool connects = name == "AND" || name == "OR";
   const size_t step = connects && operands.size() > kLongestLinked ? (operands.size() + 1) / 2 : 1;
   const auto link = [&](size_t at) {
-    return step == 1 ? Bind(operands[at]) : Chain(name, operands.subspan(at, std::min(step, operands.size() - at)));
+    if (step == 1) return Bind(operands[at]);
+    ExprPtr half = Chain(name, operands.subspan(at, std::min(step, operands.size() - at)));
+    // As one, they repeat the first half only once.
+    if (at > 0 && requirements_.size() > 1) requirements_ = {Apply("and", requirements_)};
+    return half;
   };
   ExprPtr result = link(0);
   for (size_t at = step; at < operands.size(); at += step) {

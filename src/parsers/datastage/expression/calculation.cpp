@@ -9,6 +9,7 @@
 #include "parsers/datastage/expression/conversions.h"
 #include "parsers/datastage/expression/functions.h"
 #include "parsers/datastage/expression/grammar.h"
+#include "parsers/datastage/expression/null_uses.h"
 #include "parsers/expression/core_template.h"
 #include "support/tables.h"
 #include "support/text.h"
@@ -43,6 +44,9 @@ constexpr std::string_view kNullTests =
 /// More digits than a real keeps.
 constexpr size_t kLongestRealLiteral = 16;
 
+/// Of the nulls in a chain with more conditions and branches than this, a CASE tells which are reached.
+constexpr size_t kMostPlainParts = 16;
+
 class Binder {
  public:
   Binder(std::string_view formula, const CalculationScope& scope)
@@ -59,6 +63,8 @@ class Binder {
       throw syntax::Locate(fault, formula_, node);
     }
   }
+
+  const std::vector<NullUse>& Uses() const { return uses_; }
 
  private:
   /// What holds wherever the part being read is reached.
@@ -100,7 +106,25 @@ class Binder {
       return value;
     }
     path_.not_null.push_back(value);
-    scope_.uses_null(value, Apply("and", path_.conditions));
+    AddUse({value, Boolean(true)});
+    return value;
+  }
+
+  void AddUse(const NullUse& use) {
+    Exprs conditions(path_.conditions.begin() + part_start_, path_.conditions.end());
+    conditions.push_back(use.reached);
+    uses_.push_back({use.value, Apply("and", std::move(conditions))});
+  }
+
+  /// Binds a part of the chain. In a long one, the part's uses of nulls go to `parts`.
+  ExprPtr BindPart(const Node& chain, const ExprPtr& gate, std::vector<ChainPart>& parts,
+                   const std::function<ExprPtr()>& bind) {
+    if (!scope_.uses_null || chain.children.size() <= kMostPlainParts) return bind();
+    std::vector<NullUse> outer_uses = std::exchange(uses_, {});
+    const ptrdiff_t outer_start = std::exchange(part_start_, std::ssize(path_.conditions));
+    ExprPtr value = bind();
+    part_start_ = outer_start;
+    parts.push_back({gate, std::exchange(uses_, std::move(outer_uses))});
     return value;
   }
 
@@ -118,16 +142,18 @@ class Binder {
   ExprPtr LowerIf(const Node& node, const std::optional<Type>& target) {
     Exprs conditions{BindCondition(node.children.front())}, values;
     const Path outer = path_;
+    std::vector<ChainPart> parts;
     for (size_t i = 0; i + 1 < node.children.size(); i += 2) {
-      if (i > 0) conditions.push_back(BindCondition(node.children[i]));
+      if (i > 0) conditions.push_back(BindPart(node, nullptr, parts, [&] { return BindCondition(node.children[i]); }));
       const Path before = path_;
       Assume(conditions.back(), true);
-      values.push_back(Bind(node.children[i + 1], target));
+      values.push_back(BindPart(node, conditions.back(), parts, [&] { return Bind(node.children[i + 1], target); }));
       path_ = before;
       Assume(conditions.back(), false);
     }
-    values.push_back(Bind(node.children.back(), target));
+    values.push_back(BindPart(node, nullptr, parts, [&] { return Bind(node.children.back(), target); }));
     path_ = outer;
+    for (const NullUse& use : UsesOfChain(parts)) AddUse(use);
     if (!target) MakeAlike(values);
     Exprs operands;
     for (size_t i = 0; i < conditions.size(); ++i) operands.insert(operands.end(), {conditions[i], values[i]});
@@ -139,11 +165,14 @@ class Binder {
     if (node.text == "And" || node.text == "Or") {
       Exprs conditions{BindCondition(node.children.front())};
       const Path outer = path_;
+      std::vector<ChainPart> parts;
       for (size_t i = 1; i < node.children.size(); ++i) {
         Assume(conditions.back(), node.text == "And");
-        conditions.push_back(BindCondition(node.children[i]));
+        parts.push_back({node.text == "And" ? Apply("is_not_true", {conditions.back()}) : conditions.back()});
+        conditions.push_back(BindPart(node, nullptr, parts, [&] { return BindCondition(node.children[i]); }));
       }
       path_ = outer;
+      for (const NullUse& use : UsesOfChain(parts)) AddUse(use);
       return Apply(Lower(node.text), std::move(conditions));
     }
     ExprPtr result = Bind(node.children.front());
@@ -182,12 +211,17 @@ class Binder {
   const CalculationScope& scope_;
   const FunctionTable& table_;
   Path path_;
+  ptrdiff_t part_start_ = 0;  // the conditions before it are those of a long chain
+  std::vector<NullUse> uses_;
 };
 
 }  // namespace
 
 ExprPtr Calculate(std::string_view formula, const CalculationScope& scope) {
-  return Binder(formula, scope).Bind(syntax::Parse(formula, ExpressionGrammar()), scope.target);
+  Binder binder(formula, scope);
+  ExprPtr value = binder.Bind(syntax::Parse(formula, ExpressionGrammar()), scope.target);
+  for (const NullUse& use : binder.Uses()) scope.uses_null(use.value, use.reached);
+  return value;
 }
 
 ExprPtr ParseFormula(std::string_view formula, const FormulaContext& context) {
