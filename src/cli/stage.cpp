@@ -12,6 +12,7 @@
 #include "support/encoding.h"
 #include "support/files.h"
 #include "support/shell.h"
+#include "support/tables.h"
 #include "support/text.h"
 
 namespace ddfconv::cli {
@@ -42,7 +43,7 @@ const Verb& VerbNamed(const std::string& name, const std::vector<std::string>& g
   if (verb == std::end(kVerbs))
     throw Error(fmt::format(R"(stage takes list, show, generate, edit, approve, report or reset, not "{}")", name));
   for (const std::string& option : given) {
-    const auto takes = [&](const Verb& other) { return Contains(other.options, ' ' + option + ' '); };
+    const auto takes = [&](const Verb& other) { return IsOneOf(option, other.options); };
     if (!takes(*verb) && std::ranges::any_of(kVerbs, takes))
       throw Error(fmt::format("stage {} takes no --{}", name, option));
   }

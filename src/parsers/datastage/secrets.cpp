@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "parsers/datastage/parameters.h"
+#include "parsers/secret_words.h"
 #include "support/text.h"
 
 namespace ddfconv::datastage {
@@ -12,8 +13,6 @@ constexpr std::string_view kMask = "***";
 /// A shorter one would be found within ordinary words.
 constexpr size_t kShortestSecret = 4;
 
-constexpr std::string_view kSecretWords[] = {"password", "passwd", "passphrase", "pwd",       "secret",
-                                             "token",    "apikey", "accesskey",  "privatekey"};
 constexpr std::string_view kIntroductions[] = {
     "identified by ", "password '", "password=", "pwd=", "secret_key=", "{iisenc}", "{dsnextenc}"};
 
@@ -65,8 +64,7 @@ Secrets FindSecrets(const Job& job) {
 bool NamesSecret(std::string_view name) {
   std::string letters = AsciiLower(std::string(name));
   std::erase_if(letters, [](char c) { return !IsAsciiLetter(c); });
-  return std::ranges::any_of(kSecretWords, [&](std::string_view word) { return letters.ends_with(word); }) ||
-         letters.ends_with("secretkey");
+  return std::ranges::any_of(kSecretWords, [&](std::string_view word) { return letters.ends_with(word); });
 }
 
 bool IsEncrypted(std::string_view value) { return value.starts_with("{iisenc}") || value.starts_with("{dsnextenc}"); }

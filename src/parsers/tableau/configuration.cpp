@@ -4,6 +4,7 @@
 #include <span>
 
 #include "emitters/json_writer.h"
+#include "parsers/secret_words.h"
 #include "parsers/tableau/canvas.h"
 #include "support/fault.h"
 #include "support/text.h"
@@ -13,8 +14,6 @@ namespace {
 
 constexpr std::string_view kNoise[] = {"id",        "connectionId",      "baseType",          "nextNodes",
                                        "serialize", "namespacesToInput", "namespacesToOutput"};
-constexpr std::string_view kSecretWords[] = {"password", "passwd", "pwd",        "passphrase", "secret",
-                                             "token",    "apikey", "credential", "privatekey", "accesskey"};
 /// Drivers and script servers take settings under any name, so only these are known to hold no secret.
 constexpr std::string_view kOpenSettings[] = {"connectionAttributes", "setupParameters", "executionParameters"};
 constexpr std::string_view kPublicSettings[] = {
