@@ -1,7 +1,6 @@
 #include "parsers/datastage/transformer/carried.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace ddfconv::datastage {
 namespace {
@@ -17,10 +16,8 @@ class Solver {
  public:
   Solver(OrderedRows& rows, std::vector<Recurrence> variables) : rows_(rows), variables_(std::move(variables)) {
     ReadThroughCopies();
-    for (const Recurrence& variable : variables_) {
-      waiting_.insert(variable.current);
-      if (IsCarried(variable, variables_)) waiting_.insert(variable.previous);
-    }
+    waiting_ = CarriedOf(variables_);
+    for (const Recurrence& variable : variables_) waiting_.insert(variable.current);
   }
 
   Substitutes Solve() {
@@ -79,13 +76,13 @@ class Solver {
 
   bool ComputeByWindows() {
     const Substitutes inlined = Inlined(variables_, known_);
-    return std::ranges::any_of(variables_, [&](const Recurrence& variable) {
+    const size_t before = waiting_.size();
+    for (const Recurrence& variable : variables_) {
       const ExprPtr& value = inlined.at(variable.current);
-      if (!waiting_.contains(variable.previous) || !IsReady(*value, variable.previous)) return false;
-      const ExprPtr windows = AsWindows(rows_, variable, value);
-      if (windows) Learn(variable.current, variable.name, windows);
-      return windows != nullptr;
-    });
+      if (!waiting_.contains(variable.previous) || !IsReady(*value, variable.previous)) continue;
+      if (const ExprPtr windows = AsWindows(rows_, variable, value)) Learn(variable.current, variable.name, windows);
+    }
+    return waiting_.size() < before;
   }
 
   void ComputeByScan() {
@@ -114,8 +111,15 @@ bool Reads(const ExprPtr& expr, ColumnId column) {
   return std::ranges::count(read, column) > 0;
 }
 
-bool IsCarried(const Recurrence& variable, const std::vector<Recurrence>& all) {
-  return std::ranges::any_of(all, [&](const Recurrence& reader) { return Reads(reader.value, variable.previous); });
+std::unordered_set<ColumnId> CarriedOf(const std::vector<Recurrence>& variables) {
+  Columns columns;
+  for (const Recurrence& variable : variables) CollectColumns(*variable.value, columns);
+  const std::unordered_set<ColumnId> read(columns.begin(), columns.end());
+  std::unordered_set<ColumnId> carried;
+  for (const Recurrence& variable : variables) {
+    if (read.contains(variable.previous)) carried.insert(variable.previous);
+  }
+  return carried;
 }
 
 Substitutes Inlined(const std::vector<Recurrence>& variables, Substitutes known) {
@@ -132,9 +136,10 @@ Substitutes Inlined(const std::vector<Recurrence>& variables, Substitutes known)
 
 std::vector<Carried> StateOf(const std::vector<Recurrence>& variables, const Substitutes& known) {
   const Substitutes inlined = Inlined(variables, known);
+  const std::unordered_set<ColumnId> carried = CarriedOf(variables);
   std::vector<Carried> state;
   for (const Recurrence& variable : variables) {
-    if (known.contains(variable.previous) || !IsCarried(variable, variables)) continue;
+    if (known.contains(variable.previous) || !carried.contains(variable.previous)) continue;
     const ExprPtr& next = inlined.at(variable.current);
     if (next->has_window || next->is_volatile) {
       throw Fault("unsupported-function", variable.name + " carries a new key or a random number through a recursion");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "expr/substitute.h"
 #include "parsers/datastage/transformer/ordered_rows.h"
@@ -19,7 +20,8 @@ struct Recurrence {
 };
 
 bool Reads(const ExprPtr& expr, ColumnId column);
-bool IsCarried(const Recurrence& variable, const std::vector<Recurrence>& all);
+/// Each `previous` that some variable reads.
+std::unordered_set<ColumnId> CarriedOf(const std::vector<Recurrence>& variables);
 
 /// Adds to `known` each `current` that it lacks, as one expression over the input and the `previous` values.
 /// Throws Fault where that would be too large.

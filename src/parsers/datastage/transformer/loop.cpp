@@ -74,8 +74,7 @@ Substitutes Variables::Compute() {
 
 /// Null unless the number of rounds is known before the loop starts, and no round depends on the one before.
 ExprPtr Variables::CountOfRounds() const {
-  if (std::ranges::any_of(loop_, [&](const Recurrence& variable) { return IsCarried(variable, loop_); }))
-    return nullptr;
+  if (!CarriedOf(loop_).empty()) return nullptr;
   const ExprPtr& condition = loop_.front().value;
   ExprPtr last;
   Exprs others;

@@ -44,8 +44,7 @@ Type CarriedType(const Recurrence& variable, bool reads_itself) {
   return Unlimited(held.kind == kDecimal ? DecimalType(kMostDigits, held.scale) : held);
 }
 
-Guess Revised(Guess guess, const Recurrence& variable, const std::vector<Recurrence>& all, bool is_typed) {
-  if (!IsCarried(variable, all)) return guess;
+Guess Revised(Guess guess, const Recurrence& variable, bool is_typed) {
   guess.carried = true;
   guess.nullable |= variable.value->type.nullable || variable.initial->type.nullable;
   if (!is_typed) guess.target = CarriedType(variable, Reads(variable.value, variable.previous));
@@ -79,8 +78,10 @@ class Reading {
     for (size_t i = 0; i < all.size(); ++i) Assign(all[i], variables_[indexes[i]], guesses_[indexes[i]]);
 
     const std::vector<Guess> before = guesses_;
+    const std::unordered_set<ColumnId> carried = CarriedOf(all);
     for (size_t i = 0; i < all.size(); ++i) {
-      guesses_[indexes[i]] = Revised(guesses_[indexes[i]], all[i], all, IsTyped(variables_[indexes[i]]));
+      if (!carried.contains(all[i].previous)) continue;
+      guesses_[indexes[i]] = Revised(guesses_[indexes[i]], all[i], IsTyped(variables_[indexes[i]]));
     }
     return guesses_ == before ? std::optional(std::move(all)) : std::nullopt;
   }
