@@ -47,6 +47,7 @@ constexpr CoreFunction kFunctions[] = {
   {"differs", kBoolean, "(a, b) As ne, but a null differs from every value and not from null.", kNever},
   {"fail", String, "(message) Stops the query. The message is not a constant.", kOnlyFromNulls, nullptr, kPartial},
   {"coalesce", Common, "(a, ...) The first that is not null.", kOnlyIfAllAre, simplify::Coalesce},
+  {"shortcut", First, "(a, b) Always a, which may be null. b costs less, and equals a wherever it is not null.", kPossible},
   {"nullif", First, "(a, b) Null where a equals b, else a.", kPossible, simplify::NullIf},
   {"least", Common, "(a, b) Neither may be null.", kOnlyFromNulls, simplify::Extreme},
   {"greatest", result::Greatest, "(a, b) Neither may be null.", kOnlyFromNulls, simplify::Extreme},

@@ -73,6 +73,7 @@ class Meaning : private PartVisitor {
   }
 
   std::string Of(const ExprPtr& expr) {
+    if (IsCall(*expr, "shortcut")) return Of(expr->operands[0]);
     if (const auto found = values_.find(expr); found != values_.end()) return found->second;
     Fingerprint value;
     value.Add(std::visit(

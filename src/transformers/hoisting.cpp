@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "expr/build.h"
+
 namespace ddfconv {
 namespace {
 
@@ -41,6 +43,7 @@ class Hoister {
     if (is_new) part.operand_copies = scope_.CopiesOfOperands(expr);
     if (!is_new && !newly_within) return;
     for (size_t i = 0; i < expr.operands.size(); ++i) {
+      if (part.operand_copies[i] == 0) continue;
       Count(*expr.operands[i], is_new ? part.operand_copies[i] : 0,
             within_window || std::holds_alternative<Window>(expr.node));
     }
@@ -52,6 +55,7 @@ class Hoister {
     size_t index = 0;
     part.expr = MapOperands(original, [&](const ExprPtr& operand) {
       const auto copies = static_cast<size_t>(part.operand_copies[index++]);
+      if (copies == 0 && !IsLeaf(*operand)) return NullOf(operand->type);  // The dialect does not write it.
       if (IsLeaf(*operand)) {
         const auto* text = LiteralValue<std::string>(*operand);
         part.weight += copies * (1 + (text != nullptr ? text->size() / kCharactersPerNode : 0));

@@ -34,6 +34,7 @@ std::string ParseTimestamp(const Expr& call) {
 
 constexpr Spelling kSpellings[] = {
     {"fail", "ERROR($0)"},
+    {"shortcut", "COALESCE($1, $0)"},
     {"add", "", OutgrowsNarrowDecimals, WidenedArithmetic},
     {"subtract", "", OutgrowsNarrowDecimals, WidenedArithmetic},
     {"multiply", "", OutgrowsNarrowDecimals, WidenedArithmetic},

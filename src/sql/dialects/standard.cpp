@@ -25,6 +25,7 @@ constexpr Spelling kSpellings[] = {
     // The cast fails, and its error quotes the text.
     {"fail", "CAST(CAST($0 AS INTEGER) AS VARCHAR)"},
     {"coalesce", "COALESCE($0*)"},
+    {"shortcut", "$0"},
     {"nullif", "NULLIF($0, $1)"},
     {"least", "LEAST($0, $1)"},
     {"greatest", "GREATEST($0, $1)"},

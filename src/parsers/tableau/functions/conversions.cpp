@@ -23,7 +23,7 @@ ExprPtr TextToDate(const Exprs& arguments) {
     return Apply("to_date", arguments[0]->operands);
   }
   const ExprPtr constant = AsIsoConstant(*arguments[0]);
-  return Apply("to_date", {constant ? constant : Functions().Call("_READ_DAY", arguments)});
+  return constant ? Apply("to_date", {constant}) : Functions().Call("_READ_DATE", arguments);
 }
 
 ExprPtr TextToTimestamp(const Exprs& arguments) {
@@ -93,7 +93,14 @@ constexpr SourceFunction kFunctions[] = {
   {"_READ_TIME", "string",
    "parse_timestamp(replace(regex_extract($0, '([0-9]+:[0-9:.]+(?: ?[AaPp][Mm])?)', 1), ' ', ''),"
    "  '%H:%M:%S', '%H:%M', '%H:%M:%S.%f', '%I:%M:%S%p', '%I:%M%p', '%I:%M:%S.%f%p')"},
-  {"_READ_MOMENT", "string", "_AT_TIME_IN($0, if(regex_match($0, '^ *[0-9]+:'), #1899-12-30#, to_date(_READ_DAY($0))))"},
+  // The usual spellings need no tidying first. %Y alone would take short years too, which mean something else here.
+  {"_LOOKS_USUAL", "string", "regex_match($0, '^(?:[0-9]{4}-[0-9-]+|[0-9/]+/[0-9]{4})(?: [0-9:]+)?\\z')"},
+  {"_READ_DATE", "string",
+   "shortcut(to_date(_READ_DAY($0)), if(_LOOKS_USUAL($0), to_date(parse_timestamp($0, '%Y-%m-%d', '%m/%d/%Y', '%Y-%m-%d %H:%M:%S'))))"},
+  {"_READ_MOMENT", "string",
+   "_MOMENT_OR($0, if(_LOOKS_USUAL($0), parse_timestamp($0, '%Y-%m-%d %H:%M:%S', '%m/%d/%Y %H:%M', '%Y-%m-%d')))"},
+  {"_MOMENT_OR", "string timestamp",
+   "shortcut(_AT_TIME_IN($0, shortcut(if(regex_match($0, '^ *[0-9]+:'), #1899-12-30#, to_date(_READ_DAY($0))), to_date($1))), $1)"},
   {"_AT_TIME_IN", "string date",
    "if(not contains($0, ':'), $1, regex_match($0, '[ T]24:00(?::00)? *$'), add_days($1, 1), combine($1, _READ_TIME($0)))"},
 
