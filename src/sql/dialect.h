@@ -80,6 +80,7 @@ struct Dialect {
   bool expands_in_select_list = false;  ///< `each` and `series` stand among the columns, not in a lateral join.
   LateralSyntax lateral;
   bool full_join_needs_equality = false;
+  bool joins_back_groups = false;  ///< That beats a window, and is safe, since a CTE is worked out only once.
   bool has_distinct_windows = true;
   bool has_percentile_windows = true;
   bool windows_can_skip_nulls = true;

@@ -8,6 +8,8 @@
 #include "expr/substitute.h"
 #include "sql/rewrites.h"
 #include "transformers/hoisting.h"
+#include "transformers/key_breaks.h"
+#include "transformers/totals.h"
 #include "transformers/transform.h"
 
 // A container's operations share one SELECT where they can. Where they cannot, each goes to the lowest layer of a
@@ -116,10 +118,10 @@ class Stack {
     sql::Query query = std::move(base_);
     for (int layer = 0; layer < top; ++layer) {
       Fill(query, layer, HandedOnBy(layer));
-      query = {sql::Select{.from = scope_.AddCte(query)}};
+      query = {sql::Select{.from = scope_.AddCte(JoinTotals(std::move(query), scope_))}};
     }
     Fill(query, top, std::move(results));
-    return query;
+    return JoinTotals(std::move(query), scope_);
   }
 
  private:
@@ -223,7 +225,8 @@ class Stack {
 
 sql::Query Transform(const Container& node, const Columns& wanted, Scope& scope) {
   Stack stack(scope.QueryOf(node.input), scope);
-  for (const Container::Operation* operation : LiveOperations(node, wanted, scope.Graph())) stack.Add(*operation);
+  const Container keyed = PartitionByKeys(node);
+  for (const Container::Operation* operation : LiveOperations(keyed, wanted, scope.Graph())) stack.Add(*operation);
   return stack.Finish(wanted);
 }
 

@@ -31,4 +31,15 @@ sql::Select SelectSide(const Join::Side& side, Scope& scope) {
   return select;
 }
 
+ExprPtr SelectKeys(const Exprs& keys, sql::Select& select, Design& design) {
+  Exprs tests;
+  for (const ExprPtr& key : keys) {
+    const auto* column = std::get_if<ColumnRef>(&key->node);
+    const ColumnId own = design.AddColumn({column != nullptr ? design[column->id].name : "group key", key->type});
+    select.items.push_back({own, key});
+    tests.push_back(Apply("not_distinct", {key, design.Read(own)}));
+  }
+  return Apply("and", std::move(tests));
+}
+
 }  // namespace ddfconv

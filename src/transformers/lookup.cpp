@@ -46,14 +46,42 @@ sql::Query FirstByKey(const Lookup& node, const Columns& wanted, Scope& scope) {
   return {Joined(node, wanted, scope.SourceOf(node.input), reference, condition, scope)};
 }
 
-/// Which rows match differs from row to row, so it joins them all and keeps each row's first.
-sql::Query FirstByCondition(const Lookup& node, const Columns& wanted, Scope& scope) {
-  Design& design = scope.Graph();
-  const ColumnId place = node.marker ? *node.marker : AddNumber(design, "reference row");
-  sql::Select side = SelectSide(node.reference, scope);
-  side.items.push_back({place, RowNumber({}, node.first->order)});
-  const sql::Source reference = scope.AddCte({side});
+/// The input's columns that the condition reads.
+Exprs SoughtValues(const Lookup& node, const Design& design) {
+  Columns read;
+  CollectColumns(*node.condition, read);
+  Exprs values;
+  for (const ColumnId column : design[node.input].columns) {
+    if (std::ranges::count(read, column) > 0) values.push_back(design.Read(column));
+  }
+  return values;
+}
 
+/// Finds the first match once for each distinct set of values, and joins the rows to those.
+sql::Query FirstForEachValue(const Lookup& node, const Columns& wanted, const Exprs& sought,
+                             const sql::Source& reference, ColumnId place, Scope& scope) {
+  Design& design = scope.Graph();
+  sql::Select values{.distinct = true, .from = scope.SourceOf(node.input)};
+  for (const ExprPtr& value : sought) values.items.push_back({std::get<ColumnRef>(value->node).id, value});
+
+  sql::Select matches{.from = scope.AddCte({values}),
+                      .join = sql::Joined{Join::Kind::kInner, reference, JoinCondition(node.condition, scope)}};
+  const ExprPtr same_values = SelectKeys(sought, matches, design);
+  for (const ColumnId column : reference.relation->columns) {
+    if (std::ranges::count(wanted, column) > 0) matches.items.push_back({column, design.Read(column)});
+  }
+  const ColumnId number = AddNumber(design, "match number");
+  matches.items.push_back({number, RowNumber(sought, {{design.Read(place)}})});
+
+  const sql::Source found = scope.AddCte({matches});
+  const ExprPtr condition = Apply("and", {same_values, IsFirst(design, number)});
+  return {Joined(node, wanted, scope.SourceOf(node.input), found, condition, scope)};
+}
+
+/// Joins all matches, and keeps each row's first.
+sql::Query FirstForEachRow(const Lookup& node, const Columns& wanted, const sql::Source& reference, ColumnId place,
+                           Scope& scope) {
+  Design& design = scope.Graph();
   const ColumnId row = AddNumber(design, "input row"), number = AddNumber(design, "match number");
   const sql::Source input = scope.SourceOf(node.input);
   sql::Select numbered = SelectFrom(input, input.relation->columns, design);
@@ -64,6 +92,18 @@ sql::Query FirstByCondition(const Lookup& node, const Columns& wanted, Scope& sc
   sql::Select select = SelectFrom(scope.AddCte({matches}), wanted, design);
   select.where = {IsFirst(design, number)};
   return {std::move(select)};
+}
+
+/// Which rows match differs from row to row, so the reference's rows are numbered as a whole.
+sql::Query FirstByCondition(const Lookup& node, const Columns& wanted, Scope& scope) {
+  const ColumnId place = node.marker ? *node.marker : AddNumber(scope.Graph(), "reference row");
+  sql::Select side = SelectSide(node.reference, scope);
+  side.items.push_back({place, RowNumber({}, node.first->order)});
+  const sql::Source reference = scope.AddCte({side});
+  const Exprs sought = SoughtValues(node, scope.Graph());
+  return scope.Dialect().joins_back_groups && !sought.empty() && !node.condition->is_volatile
+             ? FirstForEachValue(node, wanted, sought, reference, place, scope)
+             : FirstForEachRow(node, wanted, reference, place, scope);
 }
 
 }  // namespace

@@ -134,6 +134,7 @@ extern const Dialect kDuckDb{
     .fence = "OFFSET 0",
     .star_except = "EXCLUDE",
     .expands_in_select_list = true,
+    .joins_back_groups = true,
     .load_csv =
         "CREATE TABLE {table} {columns};\n\n"
         "COPY {table} FROM '{file}' (HEADER, AUTO_DETECT false, ESCAPE '\"', ALLOW_QUOTED_NULLS false);",

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "graph/nodes.h"
+
+namespace ddfconv {
+
+/// Carried values start anew with each run of rows, and the runs are numbered by windows of their own. Where a run is
+/// just the rows that share the first sort keys, this partitions by those keys, so that the numbering falls away.
+Container PartitionByKeys(Container node);
+
+}  // namespace ddfconv

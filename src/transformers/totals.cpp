@@ -1,0 +1,95 @@
+#include "transformers/totals.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "expr/core_functions.h"
+#include "transformers/joining.h"
+#include "transformers/windows.h"
+
+namespace ddfconv {
+namespace {
+
+/// Each join copies the rows once more, and takes two CTEs.
+constexpr size_t kMostJoins = 4;
+
+struct Grouping {
+  Exprs keys;
+  std::vector<std::pair<const Computed*, ExprPtr>> windows;  ///< Each with the item that it is in.
+};
+
+bool IsTotal(const Expr& expr) {
+  const auto* window = std::get_if<Window>(&expr.node);
+  if (window == nullptr || window->function->kind != FunctionKind::kAggregate || window->frame != Frame{}) return false;
+  const Exprs keys = SpecOf(expr).partition;
+  return !keys.empty() && !expr.is_volatile &&
+         std::ranges::none_of(keys, [](const ExprPtr& key) { return key->type.noisy; });
+}
+
+void Collect(const Computed& item, const ExprPtr& expr, std::vector<Grouping>& groupings) {
+  if (!expr->has_window || groupings.size() > kMostJoins) return;
+  if (!IsTotal(*expr)) {
+    for (const ExprPtr& operand : expr->operands) Collect(item, operand, groupings);
+    return;
+  }
+  const Exprs keys = SpecOf(*expr).partition;
+  const auto same = std::ranges::find_if(groupings, [&](const Grouping& other) {
+    return std::ranges::is_permutation(keys, other.keys,
+                                       [](const ExprPtr& a, const ExprPtr& b) { return SameExpr(*a, *b); });
+  });
+  (same != groupings.end() ? *same : groupings.emplace_back(keys)).windows.emplace_back(&item, expr);
+}
+
+using Replacements = std::unordered_map<ExprPtr, ExprPtr>;
+
+ExprPtr Replaced(const ExprPtr& expr, const Replacements& totals) {
+  if (!expr->has_window) return expr;
+  if (const auto found = totals.find(expr); found != totals.end()) return found->second;
+  return MapOperands(expr, [&](const ExprPtr& operand) { return Replaced(operand, totals); });
+}
+
+/// Gives the join to the groups of the rows, and adds the columns that it brings to `held`.
+sql::Joined JoinGroups(const Grouping& grouping, const sql::Source& rows, Columns& held, Replacements& totals,
+                       Scope& scope) {
+  Design& design = scope.Graph();
+  sql::Select groups{.from = rows, .aggregates = true, .group_by = grouping.keys};
+  const ExprPtr same_keys = SelectKeys(grouping.keys, groups, design);
+  for (const auto& [item, window] : grouping.windows) {
+    if (totals.contains(window)) continue;
+    const ColumnId total =
+        item->value == window ? item->column : design.AddColumn({design[item->column].name + " part", window->type});
+    held.push_back(total);
+    groups.items.push_back({total, WithoutWindow(*window)});
+    totals[window] = design.Read(total);
+  }
+  return {Join::Kind::kInner, scope.AddCte({groups}), same_keys};
+}
+
+}  // namespace
+
+sql::Query JoinTotals(sql::Query query, Scope& scope) {
+  if (!scope.Dialect().joins_back_groups) return query;
+  sql::Select& select = query.front();
+  std::vector<Grouping> groupings;
+  for (const Computed& item : select.items) Collect(item, item.value, groupings);
+  if (groupings.size() < 2 || groupings.size() > kMostJoins) return query;
+
+  std::vector<Computed> items = std::move(select.items);
+  Columns held;
+  for (const Computed& item : items) CollectColumns(*item.value, held);
+  std::ranges::sort(held);
+  held.erase(std::unique(held.begin(), held.end()), held.end());
+  Replacements totals;
+  for (const Grouping& grouping : groupings) {
+    if (select.join || !select.where.empty()) {
+      select.items = SelectFrom({}, held, scope.Graph()).items;
+      select = {.from = scope.AddCte(query)};
+    }
+    select.join = JoinGroups(grouping, select.from, held, totals, scope);
+  }
+  for (Computed& item : items) item.value = Replaced(item.value, totals);
+  select.items = std::move(items);
+  return query;
+}
+
+}  // namespace ddfconv
