@@ -37,10 +37,10 @@ bool IsPassedOn(const Computed& item) {
 }
 
 /// DuckDB's planner compares every two alternatives of a filter that have an AND, unless they are within a call.
-ExprPtr ConditionOf(const Filter& filter) {
+ExprPtr AsFilter(const ExprPtr& condition) {
   constexpr ptrdiff_t kMostCompared = 200;
   const auto has_and = [](const ExprPtr& alternative) { return IsCall(*alternative, "and"); };
-  const ExprPtr& condition = filter.condition;
+  if (has_and(condition)) return MapOperands(condition, AsFilter);
   if (!IsCall(*condition, "or") || std::ranges::count_if(condition->operands, has_and) <= kMostCompared)
     return condition;
   return NewExpr(Call{&CoreFunctionNamed("coalesce")}, {condition, Boolean(false)}, condition->type);
@@ -80,7 +80,7 @@ class Stack {
   void Add(const Container::Operation& operation) {
     const auto* computed = std::get_if<Computed>(&operation);
     ExprPtr expr =
-        Substitute(computed != nullptr ? computed->value : ConditionOf(std::get<Filter>(operation)), aliases_);
+        Substitute(computed != nullptr ? computed->value : AsFilter(std::get<Filter>(operation).condition), aliases_);
     expr =
         HoistParts(sql::RewriteWindows(expr, scope_.Dialect()), computed == nullptr, scope_, [&](const ExprPtr& part) {
           const std::string name = computed != nullptr ? scope_.Graph()[computed->column].name : "filter";

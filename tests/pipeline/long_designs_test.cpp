@@ -55,7 +55,9 @@ TEST(LongDesigns, JoinedTextKeepsItsOrder) {
 }
 
 TEST(LongDesigns, AlternativesRun) {
-  ExpectLastCell(Flow("A <- S0: Container\n  where [x] = 0" + Repeated(" OR [x] = {0} AND [s] != '{0}'") + '\n'), "a");
+  ExpectLastCell(
+      Flow("A <- S0: Container\n  where [x] > 0 AND ([x] = 0" + Repeated(" OR [x] = {0} AND [s] != '{0}'") + ")\n"),
+      "a");
   ExpectLastCell(Derivation(Repeated("If in.x = {0} Then 'v{0}' Else ") + "''"), "v7");
   ExpectLastCell(StreamQuery("SELECT s FROM T WHERE x == 0" + Repeated(" OR x == {0}")), "a");
 }
