@@ -56,7 +56,8 @@ SELECT
   'P' || i % 5000 AS code,
   LOWER(code) AS typed_code,
   'Category ' || below(40, i, 1) AS category,
-  below(4000, i, 2) / 4 AS cost
+  below(4000, i, 2) / 4 AS cost,
+  cost * 10 AS list_price
 FROM RANGE(5100) AS numbers(i);
 
 CREATE TABLE bands AS
