@@ -78,6 +78,14 @@ constexpr Spelling kSpellings[] = {
      "CASE WHEN CONTAINS($0, '.') THEN TRY_CAST(TRUNC(TRY_CAST($0 AS DOUBLE)) AS BIGINT) "
      "ELSE TRY_CAST($0 AS BIGINT) END"},
     {"parse_real", "NULLIF(TRY_CAST($0 AS DOUBLE), 'NaN')"},
+    // DuckDB reads text as a narrow decimal a hundred times as fast as a wide one, but rounds long text otherwise.
+    {"parse_decimal",
+     "COALESCE(CASE WHEN LENGTH($0) <= 18 THEN TRY_CAST($0 AS DECIMAL(18, $1)) END, TRY_CAST($0 AS DECIMAL(38, $1)))",
+     MayFitNarrowDecimal},
+    {"to_decimal",
+     "COALESCE(TRY_CAST(PRINTF('%.15g', $0:real) AS DECIMAL(18, $2)), CAST(PRINTF('%.15g', $0:real) AS DECIMAL($1, "
+     "$2)))",
+     [](const Expr& call) { return Is<kReal>(call) && MayFitNarrowDecimal(call); }},
     {"to_decimal", "CAST(PRINTF('%.15g', $0:real) AS DECIMAL($1, $2))", Is<kReal>},
     {"to_digits", "BIN($0:int64)", Equals<1, 2>},
     {"to_digits", "HEX($0:int64)"},

@@ -22,6 +22,10 @@ bool OutgrowsNarrowDecimals(const Expr& call) {
          });
 }
 
+bool MayFitNarrowDecimal(const Expr& call) {
+  return call.type.precision > kNarrowDigits && call.type.scale < kNarrowDigits;
+}
+
 std::string WidenedArithmetic(const Expr& call) {
   const std::string_view sign = IsCall(call, "add") ? "+" : IsCall(call, "subtract") ? "-" : "*";
   return fmt::format("CAST($0 AS DECIMAL({}, {})) {} $1", kMostDigits, call.operands[0]->type.scale, sign);

@@ -11,6 +11,9 @@ namespace ddfconv::sql {
 bool OutgrowsNarrowDecimals(const Expr& call);
 std::string WidenedArithmetic(const Expr& call);
 
+/// Whether the call gives a wide decimal, with few enough places for a narrow one to hold most of its values.
+bool MayFitNarrowDecimal(const Expr& call);
+
 /// `divide_decimal`, by dividing integers of 128 bits.
 std::string DivideThroughIntegers(const Expr& call);
 
