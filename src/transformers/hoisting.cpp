@@ -87,7 +87,16 @@ class Hoister {
 }  // namespace
 
 ExprPtr HoistParts(const ExprPtr& expr, bool all_windows, Scope& scope, const Hoist& hoist) {
-  return Hoister(all_windows, scope, hoist).Run(expr);
+  const bool has_fallback = IsCall(*expr, "coalesce") && expr->operands.size() == 2 && !IsLeaf(*expr->operands[0]);
+  if (!has_fallback || expr->has_window || expr->has_aggregate) return Hoister(all_windows, scope, hoist).Run(expr);
+  // The parts of a fallback are worked out only on the rows that need it, as they would be in place.
+  ExprPtr first = Hoister(all_windows, scope, hoist).Run(expr->operands[0]);
+  const Hoist where_needed = [&](const ExprPtr& part) {
+    if (!IsLeaf(*first)) first = hoist(first);
+    return WithType(hoist(If(Apply("is_null", {first}), part)), part->type);
+  };
+  const ExprPtr fallback = Hoister(all_windows, scope, where_needed).Run(expr->operands[1]);
+  return NewExpr(expr->node, {first, fallback}, expr->type);
 }
 
 }  // namespace ddfconv

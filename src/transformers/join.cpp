@@ -1,17 +1,8 @@
-#include <algorithm>
-
 #include "expr/build.h"
 #include "transformers/joining.h"
 
 namespace ddfconv {
 namespace {
-
-bool HasEquality(const ExprPtr& condition) {
-  const Exprs conjuncts = IsCall(*condition, "and") ? condition->operands : Exprs{condition};
-  return std::any_of(conjuncts.begin(), conjuncts.end(), [](const ExprPtr& conjunct) {
-    return IsCall(*conjunct, "eq") && !IsLiteral(*conjunct->operands[0]) && !IsLiteral(*conjunct->operands[1]);
-  });
-}
 
 /// The left join, and after it the right side's rows that match nothing: beside nulls, the condition cannot hold.
 sql::Query SplitFullJoin(const Join& node, sql::Select select) {

@@ -1,15 +1,29 @@
 #include "transformers/joining.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "expr/nulls.h"
 
 namespace ddfconv {
+namespace {
+
+Exprs ConjunctsOf(const ExprPtr& condition) {
+  return IsCall(*condition, "and") ? condition->operands : Exprs{condition};
+}
+
+}  // namespace
+
+bool HasEquality(const ExprPtr& condition) {
+  return std::ranges::any_of(ConjunctsOf(condition), [](const ExprPtr& conjunct) {
+    return IsCall(*conjunct, "eq") && !IsLiteral(*conjunct->operands[0]) && !IsLiteral(*conjunct->operands[1]);
+  });
+}
 
 ExprPtr JoinCondition(const ExprPtr& condition, const Scope& scope) {
   if (!scope.Dialect().full_join_needs_equality) return condition;
   Exprs conjuncts;
-  for (const ExprPtr& conjunct : IsCall(*condition, "and") ? condition->operands : Exprs{condition}) {
+  for (const ExprPtr& conjunct : ConjunctsOf(condition)) {
     const Exprs& sides = conjunct->operands;
     const ExprPtr zero = IsCall(*conjunct, "not_distinct") ? ZeroOf(sides[0]->type) : nullptr;
     if (!zero) {

@@ -5,6 +5,8 @@
 // What the transformers that join have in common.
 namespace ddfconv {
 
+bool HasEquality(const ExprPtr& condition);
+
 /// The condition in a form that the dialect can join on by hashing, even where nulls match.
 ExprPtr JoinCondition(const ExprPtr& condition, const Scope& scope);
 

@@ -78,7 +78,7 @@ class Runs {
       const ExprPtr key = Defined(KeysOf(order)[i].value), a = Defined(expr->operands[0]),
                     b = Defined(expr->operands[1]);
       const auto compares = [&](const ExprPtr& now, const ExprPtr& before) {
-        return !key->type.nullable && SameExpr(*now, *key) && IsKeyBefore(before, *key, order);
+        return !key->type.nullable && !key->is_volatile && SameExpr(*now, *key) && IsKeyBefore(before, *key, order);
       };
       if (compares(a, b) || compares(b, a)) return Boolean(same[i] == IsCall(*expr, "eq"));
     }

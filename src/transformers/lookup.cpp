@@ -101,7 +101,9 @@ sql::Query FirstByCondition(const Lookup& node, const Columns& wanted, Scope& sc
   side.items.push_back({place, RowNumber({}, node.first->order)});
   const sql::Source reference = scope.AddCte({side});
   const Exprs sought = SoughtValues(node, scope.Graph());
-  return scope.Dialect().joins_back_groups && !sought.empty() && !node.condition->is_volatile
+  // Beside a key, the values of a range seldom repeat.
+  const bool by_values = !sought.empty() && !HasEquality(node.condition) && !node.condition->is_volatile;
+  return by_values && scope.Dialect().joins_back_groups
              ? FirstForEachValue(node, wanted, sought, reference, place, scope)
              : FirstForEachRow(node, wanted, reference, place, scope);
 }
