@@ -14,9 +14,6 @@ namespace ddfconv {
 
 namespace {
 
-/// Spark plans a CTE anew wherever it is read, in time that grows with the square of the copies.
-constexpr double kMostSparkCopies = 2000;
-
 std::vector<std::string> CalledBy(const CompiledInput& input) {
   return input.alias.empty() ? input.name : std::vector{input.alias};
 }
@@ -56,11 +53,11 @@ void CteBuilder::Build(NodeId node) {
     return opaque->query ? BuildHandWritten(node, *opaque) : BuildOpaque(node, opaque->reason);
   try {
     const sql::Query query = TransformNode(node);
-    if (dialect_.name == "spark" && CopiesRead() > kMostSparkCopies) {
+    if (dialect_.most.copies && CopiesRead() > *dialect_.most.copies) {
       throw Fault("too-many-steps",
-                  fmt::format("Spark would plan {} copies of the steps before it, which is past the limit of {}; map "
+                  fmt::format("{} would plan {} copies of the steps before it, which is past the limit of {}; map "
                               "an earlier step to a table that holds its rows",
-                              CopiesRead(), kMostSparkCopies));
+                              dialect_.name, CopiesRead(), *dialect_.most.copies));
     }
     cte_of_node_[IndexOf(node)] = Add(name_, query);
   } catch (const Fault& fault) {

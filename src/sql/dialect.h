@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -49,6 +51,13 @@ struct WriteSyntax {
   bool rolls_back_definitions = true;
 };
 
+/// How large a query the engine can plan.
+struct QueryLimits {
+  size_t ctes_in_clause = SIZE_MAX;
+  size_t ctes = SIZE_MAX;        ///< In all, once they stand in blocks: see with_clause.h.
+  std::optional<double> copies;  ///< Of CTEs, where the engine plans one anew wherever it is read.
+};
+
 /// What one engine does otherwise than the standard spellings and the defaults here.
 struct Dialect {
   std::string_view name;
@@ -90,7 +99,10 @@ struct Dialect {
   std::string_view recursion_limit;     ///< What a recursive query fails past, for a warning.
   std::string_view recursion_clause;    ///< After its name.
 
+  QueryLimits most;
+
   WriteSyntax writing;
+  std::string_view dbt_upsert = "merge";  ///< The incremental strategy that dbt's adapter has for it.
   /// Makes `{table}`, with `{columns}`, from what `extract` wrote. `{file}` is its name, to stand within a string.
   std::string_view load_csv;
   /// What designs call the database whose SQL this dialect runs as it stands.

@@ -11,9 +11,6 @@ namespace {
 
 constexpr size_t kMostInOneClause = 200;
 constexpr size_t kMostInBlock = 50;
-constexpr size_t kMostDuckDbBlocks = 990;
-/// In blocks, some 2,200 overflow DuckDB's stack. Written plainly, they are refused with a message.
-constexpr size_t kMostDuckDbItems = 1500;
 
 std::string PrintPlainly(std::span<const WithItem> items) {
   const std::string_view with = std::ranges::any_of(items, &WithItem::recursive) ? "WITH RECURSIVE " : "WITH ";
@@ -29,8 +26,7 @@ std::string PrintPlainly(std::span<const WithItem> items) {
 
 WithClause PrintWith(const std::vector<WithItem>& items, const Dialect& dialect) {
   if (items.size() <= kMostInOneClause || dialect.fence.empty()) return {PrintPlainly(items)};
-  const bool is_duckdb = dialect.name == "duckdb";
-  if (is_duckdb && items.size() > kMostDuckDbItems) return {PrintPlainly(items), true};
+  if (items.size() > dialect.most.ctes) return {PrintPlainly(items), true};
   std::deque<std::string> texts;
   std::vector<WithItem> blocks;
   for (size_t end = items.size(), first = 0; end > 0; end = first) {
@@ -44,7 +40,7 @@ WithClause PrintWith(const std::vector<WithItem>& items, const Dialect& dialect)
                                                       PrintPlainly(std::span(items).subspan(first, end - first))));
   }
   std::ranges::reverse(blocks);
-  return {PrintPlainly(blocks), is_duckdb && blocks.size() > kMostDuckDbBlocks};
+  return {PrintPlainly(blocks), blocks.size() > dialect.most.ctes_in_clause};
 }
 
 }  // namespace ddfconv::sql

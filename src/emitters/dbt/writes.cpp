@@ -103,8 +103,7 @@ std::vector<std::string> MaterializationOf(const CompiledOutput& output, const s
   if (estate::ModeOf(output) == kAppend) return settings;
   std::vector<std::string> keys;
   for (const std::string& key : output.keys) keys.push_back(sql::QuoteName(key, dialect));
-  const bool merges = dialect.name != "duckdb" && dialect.name != "postgres";
-  settings.insert(settings.begin() + 1, {"incremental_strategy=" + Quoted(merges ? "merge" : "delete+insert"),
+  settings.insert(settings.begin() + 1, {"incremental_strategy=" + Quoted(dialect.dbt_upsert),
                                          "unique_key=" + QuotedList(keys)});
   return settings;
 }

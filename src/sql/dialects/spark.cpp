@@ -251,6 +251,8 @@ extern const Dialect kSpark{
     .ranks_need_order = true,
     .recursion_limit = "a million rows; it takes Spark 4.1, and a job for each round",
     .recursion_clause = " MAX RECURSION LEVEL 1000000",
+    // Its time to plan grows with the square of the copies.
+    .most = {.copies = 2000},
     // Only Delta and Iceberg tables take CREATE OR REPLACE.
     .writing = {.replace = "",
                 .truncate = "INSERT OVERWRITE {table} {names}\n{query}",
