@@ -150,7 +150,7 @@ constexpr CoreFunction kFunctions[] = {
   {"parse_decimal", result::WidestDecimal, "(s, scale) Halves go away from zero; null for text that is no decimal number, or too long.", kPassedOnOrMade},
   {"parse_digits", Count<0>, "(s, base) s is digits of that base, the literal 2 or 16, for at most 63 bits.", kPassedOn, nullptr, kPartial},
   {"format_timestamp", String, "(moment, format) By a literal strftime format with %Y %y %m %d %j %b %B %a %A %H %I %p %M %S and %%."},
-  {"parse_timestamp", kTimestamp, "(s, format, ...) By the first literal strftime format that fits all of s, else null. Missing parts come from 1900-01-01.", kPassedOnOrMade},
+  {"parse_timestamp", kTimestamp, "(s, format, ...) By the first literal strftime format that fits all of s, else null. Missing parts come from 1900-01-01. %z reads Z, +01, +0130 and +01:30.", kPassedOnOrMade},
 
   // Dates
   {"year", Small<1, 9999>, "(moment)", kPassedOn, simplify::DayPart},

@@ -51,6 +51,23 @@ bool FormatsHave(const Expr& call, std::string_view part) {
   return std::ranges::any_of(FormatsOf(call), [&](const std::string& format) { return Contains(format, part); });
 }
 
+std::string WithNumericOffset(const Expr& call) {
+  return FormatsHave(call, "%z") && !FormatsHave(call, "Z") ? "REPLACE($0, 'Z', '+00')" : "$0";
+}
+
+std::string WithFullOffset(const Expr& call, std::string (*quote)(std::string_view text)) {
+  std::string text = WithNumericOffset(call);
+  if (!FormatsHave(call, "%z")) return text;
+  // Only its place tells an offset from the -01 of a date.
+  const bool is_last = TextAt(call, 1).ends_with("%z");
+  for (const auto& [form, full] : {std::pair{"([-+][0-9]{2})", R"(\1:00)"}, {"([-+][0-9]{2})([0-9]{2})", R"(\1:\2)"}}) {
+    text = fmt::format("REGEXP_REPLACE({}, {}, {})", text,
+                       quote(is_last ? fmt::format("{} *$", form) : fmt::format(" {} ", form)),
+                       quote(is_last ? full : fmt::format(" {} ", full)));
+  }
+  return text;
+}
+
 std::string ParseByFormats(const Expr& call, std::string_view text, const DateSyntax& syntax) {
   std::vector<std::string> attempts;
   for (std::string format : FormatsOf(call)) {

@@ -29,6 +29,12 @@ struct DateSyntax {
 /// Whether any format of the call holds that text.
 bool FormatsHave(const Expr& call, std::string_view part);
 
+/// The call's text, with an offset Z written as +00.
+std::string WithNumericOffset(const Expr& call);
+
+/// The call's text, with every form of an offset written as +01:30.
+std::string WithFullOffset(const Expr& call, std::string (*quote)(std::string_view text));
+
 /// The template that reads `text` by each of the call's formats in turn.
 std::string ParseByFormats(const Expr& call, std::string_view text, const DateSyntax& syntax);
 

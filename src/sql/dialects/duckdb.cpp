@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "sql/dialect.h"
+#include "sql/dialects/date_formats.h"
 #include "sql/dialects/duckdb_decimals.h"
 #include "sql/dialects/helpers.h"
 #include "support/text.h"
@@ -28,7 +29,7 @@ std::string RegexExtract(const Expr& call) {
 std::string RegexReplace(const Expr& call) { return ReplaceEveryMatch(call, kFlavour); }
 
 std::string ParseTimestamp(const Expr& call) {
-  std::string sql = call.operands.size() == 2 ? "TRY_STRPTIME($0, $1)" : "TRY_STRPTIME($0, [$1*])";
+  std::string sql = fmt::format("TRY_STRPTIME({}, {})", WithNumericOffset(call), Takes<2>(call) ? "$1" : "[$1*]");
   return Contains(TextAt(call, 1), "%z") ? "TIMEZONE('UTC', " + sql + ")" : sql;
 }
 

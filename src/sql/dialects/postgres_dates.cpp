@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sql/dialects/date_formats.h"
 #include "sql/dialects/helpers.h"
 #include "support/fault.h"
 #include "support/text.h"
@@ -103,8 +104,9 @@ std::string ParseTimestampOnPostgres(const Expr& call) {
     if (std::find(shapes.begin(), shapes.end(), layout.shape) == shapes.end()) shapes.push_back(layout.shape);
   }
   const std::string shape = JoinText(shapes, "|");
-  const std::string text = fmt::format("TO_JSONB({}SUBSTRING({} FROM {}))", has_year ? "" : "'1900 ' || ",
-                                       Contains(shape, " ") ? R"(REGEXP_REPLACE($0, '\s+', ' ', 'g'))" : "$0",
+  std::string tidied = WithFullOffset(call, QuoteWithEscapes);
+  if (Contains(shape, " ")) tidied = fmt::format(R"(REGEXP_REPLACE({}, '\s+', ' ', 'g'))", tidied);
+  const std::string text = fmt::format("TO_JSONB({}SUBSTRING({} FROM {}))", has_year ? "" : "'1900 ' || ", tidied,
                                        QuoteWithEscapes(R"(^\s*()" + shape + R"()\s*$)"));
   const auto as_timestamp = [&](const std::string& json) {
     return Contains(first, "%z") ? fmt::format("TIMEZONE('UTC', CAST({} #>> '{{}}' AS TIMESTAMPTZ))", json)

@@ -110,7 +110,8 @@ constexpr DateSyntax kDates{
 };
 
 std::string ParseTimestamp(const Expr& call) {
-  const std::string parsed = ParseByFormats(call, "TRIM($0)", kDates), words = EnoughWords(call);
+  const std::string text = "TRIM(" + WithFullOffset(call, QuoteForTemplate) + ")";
+  const std::string parsed = ParseByFormats(call, text, kDates), words = EnoughWords(call);
   return words.empty() ? parsed : fmt::format("CASE WHEN {} THEN {} END", Pattern(words).Found(), parsed);
 }
 

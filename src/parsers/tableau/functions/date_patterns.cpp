@@ -97,17 +97,6 @@ std::vector<std::string_view> FieldsFor(const std::vector<Piece>& pieces, size_t
   }
 }
 
-/// The text with an offset Z, +01 or +0130 written as +01:30, the one form that every engine reads.
-ExprPtr WithFullOffset(ExprPtr text, bool is_last) {
-  constexpr std::pair<const char*, const char*> kForms[] = {
-      {"Z", "+00:00"}, {"([-+][0-9]{2})", "$1:00"}, {"([-+][0-9]{2})([0-9]{2})", "$1:$2"}};
-  for (const auto& [form, full] : kForms) {
-    text = Apply("regex_replace", {text, Text(is_last ? fmt::format("{}$", form) : fmt::format(" {} ", form)),
-                                   Text(is_last ? full : fmt::format(" {} ", full))});
-  }
-  return text;
-}
-
 }  // namespace
 
 ExprPtr ParseByPattern(const Exprs& arguments) {
@@ -135,8 +124,7 @@ ExprPtr ParseByPattern(const Exprs& arguments) {
     formats = std::move(longer);
   }
 
-  const std::string& first = formats.front();
-  Exprs call{Has(pieces, "ZXx") ? WithFullOffset(arguments[1], first.ends_with("%z")) : arguments[1]};
+  Exprs call{arguments[1]};
   for (std::string& format : formats) call.push_back(Text(std::move(format)));
   ExprPtr parsed = Apply("parse_timestamp", std::move(call));
   if (!Has(pieces, "Q")) return parsed;
