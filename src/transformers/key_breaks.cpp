@@ -71,7 +71,7 @@ class Runs {
   /// The value, worked out as far as it follows from whether each of the first keys is the `same` as on the row before.
   ExprPtr Assuming(const ExprPtr& value, const std::vector<bool>& same, const std::vector<SortKey>& order,
                    Done& done) const {
-    const ExprPtr expr = Defined(value);
+    ExprPtr expr = Defined(value);
     if (IsLeaf(*expr) || expr->has_window) return expr;
     if (const auto found = done.find(expr.get()); found != done.end()) return found->second;
     for (size_t i = 0; i < same.size() && (IsCall(*expr, "eq") || IsCall(*expr, "ne")); ++i) {

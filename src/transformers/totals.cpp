@@ -37,7 +37,7 @@ void Collect(const Computed& item, const ExprPtr& expr, std::vector<Grouping>& g
     return std::ranges::is_permutation(keys, other.keys,
                                        [](const ExprPtr& a, const ExprPtr& b) { return SameExpr(*a, *b); });
   });
-  (same != groupings.end() ? *same : groupings.emplace_back(keys)).windows.emplace_back(&item, expr);
+  (same != groupings.end() ? *same : groupings.emplace_back(Grouping{keys})).windows.emplace_back(&item, expr);
 }
 
 using Replacements = std::unordered_map<ExprPtr, ExprPtr>;
