@@ -19,6 +19,17 @@ uint32_t CategoryBit(char32_t character) { return 1U << utf8proc_category(static
 char32_t Small(char32_t character) { return utf8proc_tolower(static_cast<int32_t>(character)); }
 char32_t Capital(char32_t character) { return utf8proc_toupper(static_cast<int32_t>(character)); }
 
+/// The next character of another category. Finding all of them takes milliseconds, so they are kept.
+char32_t CategoryEnd(char32_t character) {
+  thread_local std::vector<char32_t> starts = {0};
+  while (starts.back() <= character) {
+    char32_t next = starts.back();
+    for (const uint32_t category = CategoryBit(next); next < kPastEdge && CategoryBit(next) == category;) ++next;
+    starts.push_back(next);
+  }
+  return *std::ranges::upper_bound(starts, character);
+}
+
 }  // namespace
 
 CharSet CharSet::Range(char32_t first, char32_t last) {
@@ -93,11 +104,11 @@ std::optional<std::vector<CharRange>> CharSet::Ranges(size_t limit) const {
   std::vector<CharRange> ranges;
   for (size_t i = 0; i < spans_.size(); ++i) {
     if (spans_[i].categories == 0) continue;
-    const char32_t step = spans_[i].categories == kAllCategories ? End(i) - spans_[i].first : 1;
-    for (char32_t first = spans_[i].first; first < End(i); first += step) {
+    for (char32_t first = spans_[i].first, end = 0; first < End(i); first = end) {
+      end = spans_[i].categories == kAllCategories ? End(i) : std::min(End(i), CategoryEnd(first));
       if ((spans_[i].categories & CategoryBit(first)) == 0) continue;
       if (ranges.empty() || ranges.back().last + 1 != first) ranges.push_back({first, first});
-      ranges.back().last = first + step - 1;
+      ranges.back().last = end - 1;
       if (ranges.size() > limit) return std::nullopt;
     }
   }
