@@ -3,6 +3,7 @@ project(ddfconv VERSION 0.1.0 LANGUAGES CXX)
 
 option(DDFCONV_TESTS "Build the tests and the benchmark" OFF)
 option(DDFCONV_WERROR "Treat compiler warnings as errors" OFF)
+option(DDFCONV_SANITIZE "Build with Clang's address and undefined-behaviour sanitizers, for the tests and the fuzzer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,6 +24,10 @@ endif()
 
 # Designated initialisers leave fields out on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${DDFCONV_WERROR}>:-Werror>)
+if(DDFCONV_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all")
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
 
 include(cmake/libraries.cmake)
 find_package(CLI11 REQUIRED)
@@ -36,6 +41,7 @@ add_library(ddfconv_library STATIC ${library_sources})
 target_include_directories(ddfconv_library PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}/src>")
 target_link_libraries(ddfconv_library PUBLIC fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::libzip
                                              PkgConfig::utf8proc Threads::Threads)
+target_compile_options(ddfconv_library PRIVATE $<$<BOOL:${DDFCONV_SANITIZE}>:-fsanitize=fuzzer-no-link>)
 include(cmake/engine.cmake)
 include(cmake/report.cmake)
 

@@ -22,6 +22,16 @@ target_compile_definitions(benchmark PRIVATE DDFCONV_PROGRAM="$<TARGET_FILE:ddfc
                                              DDFCONV_DESIGNS="${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/designs")
 target_link_libraries(benchmark PRIVATE harness)
 
+# Every build compiles the fuzzer, but only a sanitized one can link it.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(fuzz_objects OBJECT ${fuzz_sources})
+target_link_libraries(fuzz_objects PUBLIC harness)
+if(DDFCONV_SANITIZE)
+  target_compile_options(fuzz_objects PRIVATE -fno-sanitize=all)
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzz_objects -fsanitize=fuzzer)
+endif()
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(ddfconv_tests ${test_sources})
 add_dependencies(ddfconv_tests ddfconv)
