@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "expr/build.h"
+#include "support/fault.h"
 
 namespace ddfconv {
 namespace {
@@ -12,6 +13,8 @@ constexpr size_t kHeaviestCopy = 8;
 constexpr size_t kCharactersPerNode = 16;
 /// PostgreSQL takes 1,664 columns in a SELECT, so with each so many parts the next have to be twice as heavy.
 constexpr size_t kPartsPerDoubling = 100;
+/// Only copies of parts that have to stay in place add up to this.
+constexpr size_t kHeaviestFormula = 4'000'000;
 
 class Hoister {
  public:
@@ -21,7 +24,7 @@ class Hoister {
   ExprPtr Run(const ExprPtr& root) {
     if (IsLeaf(*root)) return root;
     Count(*root, 1, false);
-    return Rebuild(root).expr;
+    return Rebuild(root, false).expr;
   }
 
  private:
@@ -49,9 +52,11 @@ class Hoister {
     }
   }
 
-  const Part& Rebuild(const ExprPtr& original) {
+  /// A part that cannot have a column is written once for each copy, and so is all that is `within_copies` of it.
+  const Part& Rebuild(const ExprPtr& original, bool within_copies) {
     Part& part = parts_.at(original.get());
     if (part.expr) return part;
+    const bool is_copied = part.copies > 1 || within_copies;
     size_t index = 0;
     part.expr = MapOperands(original, [&](const ExprPtr& operand) {
       const auto copies = static_cast<size_t>(part.operand_copies[index++]);
@@ -61,14 +66,16 @@ class Hoister {
         part.weight += copies * (1 + (text != nullptr ? text->size() / kCharactersPerNode : 0));
         return operand;
       }
-      const Part& rebuilt = Rebuild(operand);
+      const Part& rebuilt = Rebuild(operand, is_copied && original->may_fail);
       part.weight += copies * rebuilt.weight;
       return rebuilt.expr;
     });
+    if (part.weight > kHeaviestFormula)
+      throw Fault("too-large", "the formula's SQL is over the limit of 4 million terms");
     const Expr& expr = *part.expr;
     const bool misplaced = std::holds_alternative<Window>(expr.node) && (all_windows_ || part.within_window);
     const bool costly = static_cast<double>(part.weight) > heaviest_copy_ || expr.has_window || expr.is_volatile;
-    if (misplaced || (part.copies > 1 && costly && !expr.may_fail && !expr.has_aggregate)) {
+    if (misplaced || (is_copied && costly && !expr.may_fail && !expr.has_aggregate)) {
       part.expr = hoist_(part.expr);
       part.weight = 1;
       if (++hoisted_ % kPartsPerDoubling == 0) heaviest_copy_ *= 2;
