@@ -4,6 +4,7 @@
 
 #include "ddfconv/convert.h"
 #include "expr/build.h"
+#include "expr/walk.h"
 #include "pipeline/compile.h"
 #include "sql/expr_printer.h"
 #include "sql/layout.h"
@@ -31,11 +32,13 @@ const Format& FormatOfLanguage(std::string_view language) {
   throw Error(fmt::format("unknown language \"{}\"; the languages are {}", language, JoinText(known, ", ")));
 }
 
-bool NestsWindows(const Expr& expr) {
-  if (!expr.has_window) return false;
-  const bool is_window = std::holds_alternative<Window>(expr.node);
-  return std::any_of(expr.operands.begin(), expr.operands.end(),
-                     [&](const ExprPtr& operand) { return is_window ? operand->has_window : NestsWindows(*operand); });
+bool NestsWindows(const ExprPtr& formula) {
+  return Walk<bool>(formula, [](const ExprPtr& value, const auto& walk) -> bool {
+    if (!value->has_window) return false;
+    const bool is_window = std::holds_alternative<Window>(value->node);
+    return std::ranges::any_of(value->operands,
+                               [&](const ExprPtr& operand) { return is_window ? operand->has_window : walk(operand); });
+  });
 }
 
 }  // namespace
@@ -60,7 +63,7 @@ Translation Translate(const Formula& formula, const Options& options) {
     std::string marked;
     sql::ExprPrinter(dialect).Print(
         *value, [&](ColumnId column, std::string& out) { out += names[IndexOf(column)]; }, marked);
-    if (NestsWindows(*value)) {
+    if (NestsWindows(value)) {
       throw Fault(
           "unsupported-function",
           fmt::format("on {} this takes more than one SELECT, so it converts only within a design", dialect.name));

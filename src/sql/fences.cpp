@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "expr/build.h"
+#include "expr/walk.h"
 
 namespace ddfconv::sql {
 namespace {
@@ -17,17 +18,19 @@ double Fences::MergedSizeOf(ColumnId column) const {
   return found != merged_sizes_.end() ? found->second : 0;
 }
 
-Fences::Size Fences::SizeOf(const Expr& expr) {
-  if (const auto* column = std::get_if<ColumnRef>(&expr.node)) return {.merged = MergedSizeOf(column->id)};
-  if (IsLiteral(expr)) return {};
-  Size size{1, 1};
-  const std::vector<int> copies = printer_.CopiesOfOperands(expr);
-  for (size_t i = 0; i < copies.size(); ++i) {
-    const Size operand = SizeOf(*expr.operands[i]);
-    size.written += copies[i] * operand.written;
-    size.merged += copies[i] * operand.merged;
-  }
-  return size;
+Fences::Size Fences::SizeOf(const ExprPtr& formula) {
+  return Walk<Size>(formula, [&](const ExprPtr& value, const auto& walk) -> Size {
+    if (const auto* column = std::get_if<ColumnRef>(&value->node)) return {.merged = MergedSizeOf(column->id)};
+    if (IsLiteral(*value)) return {};
+    Size size{1, 1};
+    const std::vector<int> copies = printer_.CopiesOfOperands(*value);
+    for (size_t i = 0; i < copies.size(); ++i) {
+      const Size operand = walk(value->operands[i]);
+      size.written += copies[i] * operand.written;
+      size.merged += copies[i] * operand.merged;
+    }
+    return size;
+  });
 }
 
 Columns Fences::Oversize(const Query& query) {
@@ -42,7 +45,7 @@ Columns Fences::Oversize(const Query& query) {
     for (const Computed& item : select.items) {
       // Nothing is merged across an aggregate or a window.
       if (item.value->has_aggregate || item.value->has_window) continue;
-      const Size size = SizeOf(*item.value);
+      const Size size = SizeOf(item.value);
       if (size.written > 0 && size.merged - size.written > kMostBorrowedCalls) oversize.push_back(item.column);
       if (size.merged > 0) sizes.emplace_back(item.column, size.merged);
     }

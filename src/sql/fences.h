@@ -23,7 +23,7 @@ class Fences {
     double merged = 0;
   };
 
-  Size SizeOf(const Expr& expr);
+  Size SizeOf(const ExprPtr& formula);
   double MergedSizeOf(ColumnId column) const;
 
   ExprPrinter& printer_;

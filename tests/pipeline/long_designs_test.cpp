@@ -100,6 +100,27 @@ TEST(LongDesigns, ANullDropsItsRowOnlyWhereTheChainReachesIt) {
       {"1", "20", "3", "77", "null"});
 }
 
+/// The call in place of its own `@`, so many times that no walk along every path of its shared parts would end.
+std::string Nested(const std::string& call, const std::string& innermost) {
+  const size_t at = call.find('@');
+  return Repeated(call.substr(0, at), 40) + innermost + Repeated(call.substr(at + 1), 40);
+}
+
+TEST(LongDesigns, NestedCallsThatCopyTheirArgumentRun) {
+  ExpectLastCell(Formula(Nested("FIND('ba', [s], @)", "[x] - 6")), "2");
+  ExpectLastCell(Derivation(Nested("Field(@, in.s, in.x - 6)", "'bac'")), "b");
+}
+
+TEST(LongDesigns, CopiesThatCanHaveNoColumnAreRefused) {
+  const std::string root = Nested("math:cbrt(@)", "x");
+  for (const std::string& select : {root + " AS y FROM T", Nested("math:cbrt(@)", "sum(x)") + " AS y FROM T",
+                                    "sum(" + root + ") AS y FROM T", "count() AS y FROM T GROUP BY " + root}) {
+    const Scratch scratch;
+    EXPECT_THAT(CompileAll({WriteDesign(StreamQuery("SELECT " + select), scratch)}, {}).designs.at(0).diagnostics,
+                testing::Contains(testing::Field(&Diagnostic::code, "too-large")));
+  }
+}
+
 TEST(LongDesigns, StepsInALineRunAndMayBeReadMuchLater) {
   const std::string line = Repeated("S{0} <- S{1}: Container\n  x = [x] + 1\n");
   ExpectLastCell(Flow(line + R"(Both <- S1100, S75: SimpleJoin {"joinType": "inner", "on": [["[s]", "==", "[s]"]]})"

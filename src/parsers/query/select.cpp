@@ -5,6 +5,7 @@
 
 #include "expr/collation.h"
 #include "expr/core_functions.h"
+#include "expr/walk.h"
 #include "parsers/query/lowering.h"
 #include "support/text.h"
 
@@ -76,7 +77,7 @@ class Grouping {
     if (const auto* column = std::get_if<ColumnRef>(&value->node)) {
       throw Fault("syntax", fmt::format("\"{}\" is neither grouped by nor aggregated", design_[column->id].name));
     }
-    if (!IsAggregate(*value) && !(whole && value->has_aggregate && HasOnlyAggregates(*value)))
+    if (!IsAggregate(*value) && !(whole && value->has_aggregate && HasOnlyAggregates(value)))
       return split_[value] = MapOperands(value, [&](const ExprPtr& operand) { return Split(operand, name, whole); });
     return known_.emplace_back(value, Add(measures, {name, value})).second;
   }
@@ -92,10 +93,11 @@ class Grouping {
     return call != nullptr && call->function->kind == FunctionKind::kAggregate;
   }
 
-  static bool HasOnlyAggregates(const Expr& value) {
-    if (IsLiteral(value) || IsAggregate(value)) return true;
-    return value.has_aggregate && !value.has_window &&
-           std::ranges::all_of(value.operands, [](const ExprPtr& operand) { return HasOnlyAggregates(*operand); });
+  static bool HasOnlyAggregates(const ExprPtr& formula) {
+    return Walk<bool>(formula, [](const ExprPtr& value, const auto& walk) -> bool {
+      if (IsLiteral(*value) || IsAggregate(*value)) return true;
+      return value->has_aggregate && !value->has_window && std::ranges::all_of(value->operands, walk);
+    });
   }
 
   ExprPtr Add(std::vector<Named>& list, const Named& value) {

@@ -6,6 +6,7 @@
 
 #include "expr/build.h"
 #include "expr/core_functions.h"
+#include "expr/walk.h"
 #include "parsers/expression/core_template.h"
 #include "parsers/streamql/functions.h"
 #include "support/tables.h"
@@ -71,12 +72,14 @@ ExprPtr WithoutNullGuards(const ExprPtr& condition) {
 }
 
 /// Asks it of the operands where that says the same.
-ExprPtr HasValue(const ExprPtr& value) {
-  const auto* call = std::get_if<ddfconv::Call>(&value->node);
-  if (call == nullptr || call->function->nulls != Nulls::kPassedOn) return Apply("is_not_null", {value});
-  Exprs tests{Boolean(true)};
-  for (const ExprPtr& operand : value->operands) tests.push_back(HasValue(operand));
-  return Apply("and", std::move(tests));
+ExprPtr HasValue(const ExprPtr& formula) {
+  return Walk<ExprPtr>(formula, [](const ExprPtr& value, const auto& walk) -> ExprPtr {
+    const auto* call = std::get_if<ddfconv::Call>(&value->node);
+    if (call == nullptr || call->function->nulls != Nulls::kPassedOn) return Apply("is_not_null", {value});
+    Exprs tests{Boolean(true)};
+    for (const ExprPtr& operand : value->operands) tests.push_back(walk(operand));
+    return Apply("and", std::move(tests));
+  });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "expr/core_functions.h"
+#include "expr/walk.h"
 #include "support/tables.h"
 #include "support/text.h"
 
@@ -30,10 +31,12 @@ bool OutlivesWindows(const syntax::Node& node) {
          std::ranges::any_of(node.children, OutlivesWindows);
 }
 
-bool NestsAggregates(const ExprPtr& value) {
-  if (!value->has_aggregate) return false;
-  return std::ranges::any_of(value->operands, [&](const ExprPtr& operand) {
-    return IsAggregate(*value) ? operand->has_aggregate : NestsAggregates(operand);
+bool NestsAggregates(const ExprPtr& formula) {
+  return Walk<bool>(formula, [](const ExprPtr& value, const auto& walk) -> bool {
+    if (!value->has_aggregate) return false;
+    return std::ranges::any_of(value->operands, [&](const ExprPtr& operand) {
+      return IsAggregate(*value) ? operand->has_aggregate : walk(operand);
+    });
   });
 }
 
@@ -132,11 +135,12 @@ class Selection {
   }
 
   /// Whether it is made of keys, aggregates and constants.
-  bool IsOfGroup(const ExprPtr& value) const {
-    if (IsAggregate(*value) || std::ranges::any_of(keys_, [&](const ExprPtr& key) { return SameExpr(*key, *value); }))
-      return true;
-    return !std::holds_alternative<ColumnRef>(value->node) &&
-           std::ranges::all_of(value->operands, [&](const ExprPtr& operand) { return IsOfGroup(operand); });
+  bool IsOfGroup(const ExprPtr& formula) const {
+    return Walk<bool>(formula, [&](const ExprPtr& value, const auto& walk) -> bool {
+      if (IsAggregate(*value) || std::ranges::any_of(keys_, [&](const ExprPtr& key) { return SameExpr(*key, *value); }))
+        return true;
+      return !std::holds_alternative<ColumnRef>(value->node) && std::ranges::all_of(value->operands, walk);
+    });
   }
 
   ExprPtr Position() { return Compute("position", Over(Apply("row_number", {}), {.order = {{events_.arrival}}})); }
@@ -202,11 +206,14 @@ class Selection {
   }
 
   /// The value, read from the result's columns.
-  ExprPtr Lift(const ExprPtr& value) {
-    if (const auto found = published_.find(value.get()); found != published_.end()) return design_.Read(found->second);
-    if (IsAggregate(*value) || (totals_ && std::holds_alternative<ColumnRef>(value->node)))
-      return design_.Read(published_[value.get()] = Publish("tested", value));
-    return MapOperands(value, [&](const ExprPtr& operand) { return Lift(operand); });
+  ExprPtr Lift(const ExprPtr& formula) {
+    return Walk<ExprPtr>(formula, [&](const ExprPtr& value, const auto& walk) -> ExprPtr {
+      if (const auto found = published_.find(value.get()); found != published_.end())
+        return design_.Read(found->second);
+      if (IsAggregate(*value) || (totals_ && std::holds_alternative<ColumnRef>(value->node)))
+        return design_.Read(published_[value.get()] = Publish("tested", value));
+      return MapOperands(value, walk);
+    });
   }
 
   NodeId Finish(bool keeps_last) {

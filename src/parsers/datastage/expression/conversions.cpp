@@ -9,6 +9,7 @@
 #include "expr/collation.h"
 #include "expr/core_functions.h"
 #include "expr/decimals.h"
+#include "expr/walk.h"
 #include "parsers/datastage/expression/calculation.h"
 #include "parsers/datastage/expression/moments.h"
 #include "support/text.h"
@@ -25,7 +26,7 @@ constexpr std::string_view kShortening[] = {"upper", "lower", "trim",      "trim
 bool IsDateOrTime(TypeKind kind) { return IsMoment(kind) || kind == kTime; }
 
 /// Text that is too large for the column gives the largest value that it holds.
-ExprPtr Saturated(ExprPtr number, const Expr& text, const Type& target) {
+ExprPtr Saturated(ExprPtr number, const ExprPtr& text, const Type& target) {
   if (target.high > UINT32_MAX) return number;
   const uint32_t longest = LongestText(text);
   if (longest != 0 && std::pow(10.0, longest) <= target.high && target.low < 0) return number;
@@ -42,7 +43,7 @@ ExprPtr NumberFromText(const ExprPtr& text, const Type& target) {
     if (const auto real = ParseReal(Trim(*constant)); real && !whole) number = Real(*real);
   }
   number = Apply("coalesce", {number, Integer(0)});
-  return If(Apply("is_not_null", {text}), whole ? Saturated(number, *text, target) : number);
+  return If(Apply("is_not_null", {text}), whole ? Saturated(number, text, target) : number);
 }
 
 ExprPtr ToText(const ExprPtr& value) {
@@ -56,7 +57,7 @@ ExprPtr ToText(const ExprPtr& value) {
 
 ExprPtr CutToLength(const ExprPtr& text, const Type& target) {
   if (IsNullLiteral(*text)) return text;
-  const uint32_t longest = LongestText(*text);
+  const uint32_t longest = LongestText(text);
   const bool cuts = target.length != 0 && (longest == 0 || longest > target.length);
   const ExprPtr kept = cuts ? Apply("left", {text, Integer(target.length)}) : text;
   Type type = kept->type;
@@ -167,27 +168,30 @@ ExprPtr CompareValues(std::string_view comparison, const ExprPtr& left, const Ex
   return Compare(comparison, {a, b});
 }
 
-uint32_t LongestText(const Expr& text) {
-  if (const auto* constant = LiteralValue<std::string>(text)) return std::max<size_t>(CharacterCount(*constant), 1);
-  if (IsNullLiteral(text)) return 1;
-  if (text.type.length != 0 || IsLeaf(text)) return text.type.length;
-  const CoreFunction* function = FunctionOf(text);
-  if (function != nullptr && std::ranges::count(kShortening, function->name) > 0) {
-    const bool counts =
-        IsCall(text, "left") || IsCall(text, "right") || (IsCall(text, "substring") && text.operands.size() == 3);
-    const double count = std::max(text.operands.back()->type.high, 1.0);
-    return counts && count < INT32_MAX ? static_cast<uint32_t>(count) : LongestText(*text.operands.front());
-  }
-  const bool joins = IsCall(text, "concat");
-  if (function != nullptr && !joins && !IsCall(text, "coalesce")) return 0;
-  uint64_t longest = 0;
-  for (const ExprPtr& part : text.operands) {
-    if (part->type.kind != kString) continue;
-    const uint64_t length = LongestText(*part);
-    if (length == 0) return 0;
-    longest = joins ? longest + length : std::max(longest, length);
-  }
-  return longest < INT32_MAX ? longest : 0;
+uint32_t LongestText(const ExprPtr& formula) {
+  return Walk<uint32_t>(formula, [](const ExprPtr& whole, const auto& walk) -> uint32_t {
+    const Expr& text = *whole;
+    if (const auto* constant = LiteralValue<std::string>(text)) return std::max<size_t>(CharacterCount(*constant), 1);
+    if (IsNullLiteral(text)) return 1;
+    if (text.type.length != 0 || IsLeaf(text)) return text.type.length;
+    const CoreFunction* function = FunctionOf(text);
+    if (function != nullptr && std::ranges::count(kShortening, function->name) > 0) {
+      const bool counts =
+          IsCall(text, "left") || IsCall(text, "right") || (IsCall(text, "substring") && text.operands.size() == 3);
+      const double count = std::max(text.operands.back()->type.high, 1.0);
+      return counts && count < INT32_MAX ? static_cast<uint32_t>(count) : walk(text.operands.front());
+    }
+    const bool joins = IsCall(text, "concat");
+    if (function != nullptr && !joins && !IsCall(text, "coalesce")) return 0;
+    uint64_t longest = 0;
+    for (const ExprPtr& part : text.operands) {
+      if (part->type.kind != kString) continue;
+      const uint64_t length = walk(part);
+      if (length == 0) return 0;
+      longest = joins ? longest + length : std::max(longest, length);
+    }
+    return longest < INT32_MAX ? longest : 0;
+  });
 }
 
 ExprPtr WithLongestText(const ExprPtr& text, uint32_t length) {

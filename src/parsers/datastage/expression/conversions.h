@@ -34,7 +34,7 @@ ExprPtr FullDecimalText(const ExprPtr& decimal);
 ExprPtr ShortDecimalText(const ExprPtr& decimal);
 
 /// The most characters that the string can have; 0 where nothing limits them.
-uint32_t LongestText(const Expr& text);
+uint32_t LongestText(const ExprPtr& formula);
 ExprPtr WithLongestText(const ExprPtr& text, uint32_t length);
 
 }  // namespace ddfconv::datastage

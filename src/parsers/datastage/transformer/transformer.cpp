@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "expr/core_functions.h"
+#include "expr/walk.h"
 #include "parsers/datastage/parameters.h"
 #include "parsers/datastage/stages/common.h"
 #include "parsers/datastage/transformer/loop.h"
@@ -30,18 +31,20 @@ ExprPtr Written(const Plan& plan) {
 
 /// Adds the conditions under which DataStage's own value is null. Returns whether ours is null only then, and not
 /// also for such as an invalid date.
-bool FindNulls(const ExprPtr& value, Exprs& conditions) {
-  if (!value->type.nullable) return true;
-  const CoreFunction* function = FunctionOf(*value);
-  const bool makes_nulls =
-      IsCall(*value, "nullif") || (function != nullptr && function->nulls == Nulls::kPassedOnOrMade);
-  if (!makes_nulls && (function == nullptr || function->nulls != Nulls::kPassedOn)) {
-    conditions.push_back(Apply("is_null", {value}));
-    return true;
-  }
-  bool exact = !makes_nulls;
-  for (const ExprPtr& operand : value->operands) exact = FindNulls(operand, conditions) && exact;
-  return exact;
+bool FindNulls(const ExprPtr& formula, Exprs& conditions) {
+  return Walk<bool>(formula, [&](const ExprPtr& value, const auto& walk) -> bool {
+    if (!value->type.nullable) return true;
+    const CoreFunction* function = FunctionOf(*value);
+    const bool makes_nulls =
+        IsCall(*value, "nullif") || (function != nullptr && function->nulls == Nulls::kPassedOnOrMade);
+    if (!makes_nulls && (function == nullptr || function->nulls != Nulls::kPassedOn)) {
+      conditions.push_back(Apply("is_null", {value}));
+      return true;
+    }
+    bool exact = !makes_nulls;
+    for (const ExprPtr& operand : value->operands) exact = walk(operand) && exact;
+    return exact;
+  });
 }
 
 ExprPtr Derive(Evaluator& evaluator, const Field& field, Exprs& failures) {

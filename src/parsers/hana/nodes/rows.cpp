@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "expr/core_functions.h"
+#include "expr/walk.h"
 #include "parsers/hana/nodes/nodes.h"
 #include "support/tables.h"
 #include "support/text.h"
@@ -36,16 +37,20 @@ void SendGroups(NodeReader& node, Stream rows, Values values, bool has_keys) {
   node.Send(port, {node.Add(std::move(columns), std::move(aggregate), "groups")}, values);
 }
 
-bool ReadsColumnsSingly(const ExprPtr& value) {
-  const CoreFunction* function = FunctionOf(*value);
-  if (std::holds_alternative<Call>(value->node) && function->kind == FunctionKind::kAggregate) return false;
-  return std::holds_alternative<ColumnRef>(value->node) || std::ranges::any_of(value->operands, ReadsColumnsSingly);
+bool ReadsColumnsSingly(const ExprPtr& formula) {
+  return Walk<bool>(formula, [](const ExprPtr& value, const auto& walk) -> bool {
+    const CoreFunction* function = FunctionOf(*value);
+    if (std::holds_alternative<Call>(value->node) && function->kind == FunctionKind::kAggregate) return false;
+    return std::holds_alternative<ColumnRef>(value->node) || std::ranges::any_of(value->operands, walk);
+  });
 }
 
-bool NumbersRowsInNoOrder(const ExprPtr& value) {
-  const auto* window = std::get_if<Window>(&value->node);
-  if (window != nullptr && window->function->kind == FunctionKind::kWindow && window->directions.empty()) return true;
-  return value->has_window && std::ranges::any_of(value->operands, NumbersRowsInNoOrder);
+bool NumbersRowsInNoOrder(const ExprPtr& formula) {
+  return Walk<bool>(formula, [](const ExprPtr& value, const auto& walk) -> bool {
+    const auto* window = std::get_if<Window>(&value->node);
+    if (window != nullptr && window->function->kind == FunctionKind::kWindow && window->directions.empty()) return true;
+    return value->has_window && std::ranges::any_of(value->operands, walk);
+  });
 }
 
 void NoteFormulas(NodeReader& node) {

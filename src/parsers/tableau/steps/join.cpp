@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "expr/build.h"
+#include "expr/walk.h"
 #include "parsers/tableau/functions.h"
 #include "parsers/tableau/steps/steps.h"
 
@@ -54,10 +55,12 @@ class Side {
   }
 
   /// The operand over the new identities.
-  ExprPtr Joined(const ExprPtr& operand) {
-    if (const auto* column = std::get_if<ColumnRef>(&operand->node)) return renamed_.at(column->id);
-    const ExprPtr mapped = MapOperands(operand, [&](const ExprPtr& part) { return Joined(part); });
-    return mapped == operand ? operand : WithType(mapped, Nullable(mapped->type));
+  ExprPtr Joined(const ExprPtr& formula) {
+    return Walk<ExprPtr>(formula, [&](const ExprPtr& operand, const auto& walk) -> ExprPtr {
+      if (const auto* column = std::get_if<ColumnRef>(&operand->node)) return renamed_.at(column->id);
+      const ExprPtr mapped = MapOperands(operand, walk);
+      return mapped == operand ? operand : WithType(mapped, Nullable(mapped->type));
+    });
   }
 
  private:

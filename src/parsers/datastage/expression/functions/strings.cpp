@@ -40,10 +40,10 @@ ExprPtr Squeeze(const Exprs& arguments) {
   const std::string& character = ConstantText(arguments[1]);
   const ExprPtr text =
       Apply("regex_replace", {arguments[0], Text(QuotePattern(character) + "{2,}"), Text(QuotePattern(character))});
-  return WithLongestText(text, LongestText(*arguments[0]));
+  return WithLongestText(text, LongestText(arguments[0]));
 }
 
-ExprPtr NoLonger(const Exprs& arguments) { return WithLongestText(arguments[0], LongestText(*arguments[1])); }
+ExprPtr NoLonger(const Exprs& arguments) { return WithLongestText(arguments[0], LongestText(arguments[1])); }
 
 // clang-format off
 constexpr SourceFunction kFunctions[] = {
