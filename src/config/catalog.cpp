@@ -67,6 +67,17 @@ void Prefer(std::vector<const Catalog::Entry*>& entries, const auto& test) {
   if (std::ranges::any_of(entries, test)) std::erase_if(entries, std::not_fn(test));
 }
 
+/// Bytes of another encoding matter only in the tables that are asked for.
+const Catalog::Entry& Legible(const Catalog::Entry& table) {
+  for (const Catalog::Column& column : table.columns) {
+    if (!Contains(column.name, "\uFFFD")) continue;
+    throw Fault("unknown-columns",
+                fmt::format(R"(the catalog is not UTF-8 where it lists "{}" of {}; save it as UTF-8)", column.name,
+                            table.name));
+  }
+  return table;
+}
+
 }  // namespace
 
 Catalog::Catalog(const std::string& path) try {
@@ -114,7 +125,7 @@ const Catalog::Entry* Catalog::Find(const DatabaseOrigin& table) const {
          [&](const Entry* entry) { return Lower(entry->database) == database || Lower(entry->schema) == database; });
   Prefer(entries, [](const Entry* entry) { return entry->schema == "dbo" || entry->schema == "public"; });
   Prefer(entries, [&](const Entry* entry) { return entry->name == table.name; });
-  if (entries.size() < 2) return entries.empty() ? nullptr : entries.front();
+  if (entries.size() < 2) return entries.empty() ? nullptr : &Legible(*entries.front());
   throw Fault("unknown-columns",
               fmt::format("the catalog has {} in both {}.{} and {}.{}; keep only the one that is meant", table.name,
                           entries[0]->database, entries[0]->schema, entries[1]->database, entries[1]->schema));

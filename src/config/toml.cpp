@@ -24,6 +24,10 @@
 namespace ddfconv {
 namespace {
 
+constexpr int kDeepest = 256;
+/// In a line. toml++ limits how deep brackets nest, but overflows the stack on a key of very many parts.
+constexpr ptrdiff_t kMostDots = 10'000;
+
 template <class Value>
 std::string Spelt(const Value& value) {
   std::ostringstream text;
@@ -31,17 +35,19 @@ std::string Spelt(const Value& value) {
   return text.str();
 }
 
-Setting Adopt(const toml::node& node, std::string key, const std::string& file) {
+Setting Adopt(const toml::node& node, std::string key, const std::string& file, int depth = 0) {
   using enum Setting::Kind;
   Setting setting{.key = std::move(key), .place = fmt::format("{}:{}", file, node.source().begin.line)};
+  if (depth > kDeepest) throw Error(fmt::format("{}: it nests past the limit of {}", setting.place, kDeepest));
   if (const toml::table* table = node.as_table()) {
     std::vector<std::pair<const toml::key*, const toml::node*>> entries;
     for (const auto& [name, value] : *table) entries.emplace_back(&name, &value);
     std::ranges::sort(entries, std::less(), [](const auto& entry) { return entry.first->source().begin; });
-    for (const auto& [name, value] : entries) setting.children.push_back(Adopt(*value, std::string(*name), file));
+    for (const auto& [name, value] : entries)
+      setting.children.push_back(Adopt(*value, std::string(*name), file, depth + 1));
   } else if (const toml::array* list = node.as_array()) {
     setting.kind = kList;
-    for (const toml::node& item : *list) setting.children.push_back(Adopt(item, setting.key, file));
+    for (const toml::node& item : *list) setting.children.push_back(Adopt(item, setting.key, file, depth + 1));
   } else {
     setting.kind = node.is_boolean() ? kFlag : node.is_number() ? kNumber : kText;
     setting.value = node.is_string() ? node.as_string()->get() : Spelt(node);
@@ -52,6 +58,12 @@ Setting Adopt(const toml::node& node, std::string key, const std::string& file) 
 }  // namespace
 
 Setting ParseToml(std::string_view text, const std::string& file) {
+  size_t number = 1;
+  for (const std::string_view line : Split(text, '\n')) {
+    if (std::ranges::count(line, '.') > kMostDots)
+      throw Error(fmt::format("{}:{}: the line is past the limit of {} dots", file, number, kMostDots));
+    ++number;
+  }
   try {
     return Adopt(toml::parse(text), "", file);
   } catch (const toml::parse_error& error) {

@@ -114,5 +114,12 @@ TEST(Catalog, RefusesWhatIsNoCatalogAndATableThatCouldBeSeveral) {
   EXPECT_EQ(catalog.Find({.schema = "z", .name = "t"}), nullptr);
 }
 
+TEST(Catalog, RefusesOnlyTheTablesWhoseColumnsAreNotUtf8) {
+  const Scratch scratch;
+  const Catalog catalog(scratch.Write("a.csv", "table_name,column_name,data_type\nt,Stra\xDF,int\nu,a,int\n"));
+  EXPECT_THAT([&] { catalog.Find({.name = "t"}); }, testing::ThrowsMessage<Fault>(HasSubstr("not UTF-8")));
+  EXPECT_EQ(catalog.Find({.name = "u"})->columns.at(0).name, "a");
+}
+
 }  // namespace
 }  // namespace ddfconv::test

@@ -13,5 +13,14 @@ TEST(Toml, WhatItsLibraryTakesToBeImpossibleIsRefusedWithTheLine) {
   }
 }
 
+TEST(Toml, AKeyOfVeryManyPartsIsRefused) {
+  for (const size_t parts : {10'000, 200'000}) {
+    std::string key = "a";
+    while (key.size() < 2 * parts) key += ".a";
+    EXPECT_THAT([&] { ParseToml("\n" + key + " = 1", "file"); },
+                testing::ThrowsMessage<Error>(testing::MatchesRegex("file:2: .* past the limit .*")));
+  }
+}
+
 }  // namespace
 }  // namespace ddfconv
