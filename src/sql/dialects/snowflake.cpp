@@ -270,14 +270,13 @@ extern const Dialect kSnowflake{
     .spellings = kSpellings,
     .quote_text = QuoteText,
     .reserved_words =
-        " account all alter and any as asc asof between by case cast check column connect connection constraint create"
-        " cross current current_date current_role current_time current_timestamp current_user database delete desc"
-        " distinct drop else except exists false following for from full grant group gscluster having ilike in "
-        "increment inner insert"
-        " intersect interval into is issue join lateral left like limit localtime localtimestamp match_condition"
-        " match_recognize minus natural not null of offset on or order organization pivot qualify regexp revoke right"
-        " rlike row rows sample schema select set some start table tablesample then to top trigger true try_cast union"
-        " unique unpivot update using values view when whenever where window with ",
+        " account all alter and any as asc asof between by case cast check column connect connection constraint"
+        " create cross current current_date current_role current_time current_timestamp current_user database delete"
+        " desc distinct drop else except exists false following for from full grant group gscluster having ilike in"
+        " increment inner insert intersect interval into is issue join lateral left like limit localtime"
+        " localtimestamp match_condition match_recognize minus natural not null of offset on or order organization"
+        " pivot qualify regexp revoke right rlike row rows sample schema select set some start table tablesample then"
+        " to top trigger true try_cast union unique unpivot update using values view when whenever where window with ",
     .names_fold_to_upper = true,
     .timestamp_type = "TIMESTAMP_NTZ",
     .binary_type = "BINARY",
