@@ -103,8 +103,8 @@ std::vector<std::string> MaterializationOf(const CompiledOutput& output, const s
   if (estate::ModeOf(output) == kAppend) return settings;
   std::vector<std::string> keys;
   for (const std::string& key : output.keys) keys.push_back(sql::QuoteName(key, dialect));
-  settings.insert(settings.begin() + 1, {"incremental_strategy=" + Quoted(dialect.dbt_upsert),
-                                         "unique_key=" + QuotedList(keys)});
+  settings.insert(settings.begin() + 1,
+                  {"incremental_strategy=" + Quoted(dialect.dbt_upsert), "unique_key=" + QuotedList(keys)});
   return settings;
 }
 
