@@ -10,7 +10,7 @@ void TimeExport(const Settings& settings) {
   for (const int megabytes : {settings.Scaled(50), settings.Scaled(500)}) {
     const Scratch scratch;
     const Export dsx = WriteExport(scratch, megabytes);
-    const Cost cost = TakeTurns(3, {[&] { return CostOfWriting({dsx.path}); }})[0];
+    const Cost cost = CostOfWriting({dsx.path});
     PrintRow(fmt::format("{} MB, {} jobs", megabytes, dsx.jobs),
              {cost.cpu_ms, cost.wall_ms, megabytes * 1e3 / cost.wall_ms, cost.megabytes});
   }
