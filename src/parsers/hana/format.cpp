@@ -107,6 +107,7 @@ void LeaveUnconverted(NodeReader& reader, const Fault& fault) {
   reader.design.Report(reader.id, Severity::kError, fault);
   reader.design[reader.id].gist = ConfigurationOf(reader.node);
   reader.outputs.clear();
+  reader.written.reset();
   Opaque opaque{.reason = fault.what()};
   for (const Stream& input : reader.inputs) opaque.inputs.push_back(input.node);
   const auto stand_in = [&](const Port& port) {
