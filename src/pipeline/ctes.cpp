@@ -14,8 +14,16 @@ namespace ddfconv {
 
 namespace {
 
+constexpr const char* kWhyMaterialized =
+    "Materialized, since the engine's time to plan doubles with each aggregate or window in a chain.";
+
 std::vector<std::string> CalledBy(const CompiledInput& input) {
   return input.alias.empty() ? input.name : std::vector{input.alias};
+}
+
+bool Groups(const sql::Select& select) {
+  return select.aggregates ||
+         std::ranges::any_of(select.items, [](const Computed& item) { return item.value->has_window; });
 }
 
 }  // namespace
@@ -89,6 +97,12 @@ double CteBuilder::CopiesRead() const {
   return copies;
 }
 
+size_t CteBuilder::GroupingsRead() const {
+  size_t most = 0;
+  for (const size_t read : reads_) most = std::max(most, ctes_[read].groupings);
+  return most;
+}
+
 void CteBuilder::BuildHandWritten(NodeId node, const Opaque& opaque) {
   std::vector<const sql::Relation*> inputs;
   for (const NodeId input : opaque.inputs) {
@@ -136,17 +150,24 @@ size_t CteBuilder::Add(const std::string& name, const sql::Query& query, const s
     body.insert(body.rfind('\n'),
                 fmt::format("\n  {} -- keeps the engine from copying these formulas into later steps", dialect_.fence));
   }
-  return Add(name, std::move(relation), body, warning);
+  const size_t groupings = GroupingsRead() + (std::ranges::any_of(query, Groups) ? 1 : 0);
+  const bool is_stored = groupings >= dialect_.most.groupings;
+  if (is_stored) body.insert(0, "MATERIALIZED ");
+  const size_t cte = Add(name, std::move(relation), body, is_stored ? kWhyMaterialized : warning);
+  ctes_[cte].groupings = is_stored ? 0 : groupings;
+  return cte;
 }
 
 size_t CteBuilder::Add(const std::string& name, sql::Relation relation, const std::string& body,
                        const std::string& warning) {
   const double copies = 1 + CopiesRead();
+  const size_t groupings = GroupingsRead();
   Cte cte{.step = step_,
           .relation = std::move(relation),
           .reads = std::exchange(reads_, {}),
           .inputs = std::exchange(inputs_, {}),
-          .copies = copies};
+          .copies = copies,
+          .groupings = groupings};
   if (cte.relation.name.empty()) cte.relation.name = sql::QuoteName(names_.Take(name), dialect_);
 
   const Step& step = design_[step_];

@@ -49,7 +49,8 @@ class CteBuilder : private Scope {
     size_t name_at = 0;  // where the comment ends
     std::vector<size_t> reads;
     std::vector<size_t> inputs;
-    double copies = 1;  // of CTEs in its plan, where each is written out wherever it is read
+    double copies = 1;     // of CTEs in its plan, where each is written out wherever it is read
+    size_t groupings = 0;  // the most that it stands on, down to materialized CTEs
     bool converted = true;
     bool recursive = false;
   };
@@ -59,6 +60,7 @@ class CteBuilder : private Scope {
   void BuildHandWritten(NodeId node, const Opaque& opaque);
   sql::Query TransformNode(NodeId node);
   double CopiesRead() const;
+  size_t GroupingsRead() const;
   size_t Add(const std::string& name, const sql::Query& query, const std::string& warning = {});
   size_t Add(const std::string& name, sql::Relation relation, const std::string& body, const std::string& warning);
 

@@ -93,7 +93,9 @@ Outcome Perform(const std::vector<std::string>& paths, Options options, const Re
     if (!view.steps.empty()) outcome.designs.push_back(std::move(view));
   };
   outcome.unreadable = VisitAll(paths, options, visit);
-  std::ranges::sort(outcome.designs, {}, [](const DesignView& view) { return std::tie(view.source, view.name); });
+  // One thread takes all of a file's designs, so those of one name stay in its order.
+  std::ranges::stable_sort(outcome.designs, {},
+                           [](const DesignView& view) { return std::tie(view.source, view.name); });
   return outcome;
 }
 

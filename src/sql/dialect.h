@@ -55,6 +55,7 @@ struct WriteSyntax {
 struct QueryLimits {
   size_t ctes_in_clause = SIZE_MAX;
   size_t ctes = SIZE_MAX;        ///< In all, once they stand in blocks: see with_clause.h.
+  size_t groupings = SIZE_MAX;   ///< Aggregates and windows, one above the other, before a CTE is materialized.
   std::optional<double> copies;  ///< Of CTEs, where the engine plans one anew wherever it is read.
 };
 

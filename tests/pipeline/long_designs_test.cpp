@@ -50,6 +50,12 @@ void ExpectLastCell(const Case& test, const std::string& value) {
 
 TEST(LongDesigns, ASumRuns) { ExpectLastCell(Formula("[x]" + Repeated(" + [x]")), std::to_string(7 * (kTerms + 1))); }
 
+TEST(LongDesigns, AChainOfGroupingsIsPlanned) {
+  ExpectLastCell(Flow(Repeated("S{0} <- S{1}: Container\n  x = [x] + {{FIXED [s] : COUNT([x])}}\n", 60) +
+                      "A <- S60: Container\n  y = [x]\n"),
+                 "67");
+}
+
 TEST(LongDesigns, JoinedTextKeepsItsOrder) {
   ExpectLastCell(Formula("'<'" + Repeated(" + [s] + '{0}'", kTerms / 2)), '<' + Repeated("a{0}", kTerms / 2));
 }

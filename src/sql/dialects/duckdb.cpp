@@ -144,8 +144,8 @@ extern const Dialect kDuckDb{
     .star_except = "EXCLUDE",
     .expands_in_select_list = true,
     .joins_back_groups = true,
-    // In blocks, some 2,200 overflow its stack. Written plainly, they are refused with a message.
-    .most = {.ctes_in_clause = 990, .ctes = 1500},
+    // In blocks, some 2,200 CTEs overflow its stack. Written plainly, they are refused with a message.
+    .most = {.ctes_in_clause = 990, .ctes = 1500, .groupings = 14},
     .dbt_upsert = "delete+insert",
     .load_csv =
         "CREATE TABLE {table} {columns};\n\n"
