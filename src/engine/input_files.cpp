@@ -39,6 +39,18 @@ bool IsLike(const std::string& name, const FilePart& model) {
   return Extension(name) == Extension(model.path);
 }
 
+/// Named as the SQL has the table, or as the design does, so that one folder of exports serves every dialect.
+std::vector<std::string> TableFilesOf(const CompiledInput& input) {
+  std::vector<std::string> files = {CsvNameOf(input)};
+  const auto* origin = std::get_if<DatabaseOrigin>(&input.table.origin);
+  if (origin == nullptr || !input.table.written_as.empty()) return files;
+  std::vector<std::string> parts{origin->connection.database, origin->schema, origin->name};
+  std::erase(parts, "");
+  for (; !parts.empty() && parts.size() >= input.name.size(); parts.erase(parts.begin()))
+    files.push_back(FileNameFor(JoinText(parts, ".")) + ".csv");
+  return files;
+}
+
 /// Finds one input's files in one place.
 class Finder {
  public:
@@ -87,7 +99,7 @@ class Finder {
   /// A file that another input lists is that input's data, whatever its name.
   std::optional<std::string> StandInOf(const CompiledInput& input) const {
     if (place_.IsPackage()) return std::nullopt;
-    std::vector<std::string> wanted = {CsvNameOf(input)};
+    std::vector<std::string> wanted = TableFilesOf(input);
     for (const StepReference& step : input.steps) {
       if (!input.table.is_secondary) wanted.push_back(FileNameFor(step.name) + ".csv");
     }

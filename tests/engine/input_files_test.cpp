@@ -81,6 +81,18 @@ TEST(StandIn, IsBoundByItsHeaderAndKeepsItsText) {
   EXPECT_EQ(work.Extract(), "failed");
 }
 
+TEST(StandIn, MayHaveTheNameThatTheDialectCleaned) {
+  Workspace work;
+  work.design.inputs = {FileInput("", ForeignLayout{}, "n:integer")};
+  work.design.inputs[0].table.origin = DatabaseOrigin{.connection = {.database = "shop"}, .name = "t$"};
+  work.folder.Write("shop.t$.csv", "n\n1\n");
+  EXPECT_EQ(work.Extract(), "1\n");
+  work.design.inputs[0].table.origin = DatabaseOrigin{.name = "a.t"};
+  EXPECT_EQ(work.Extract(), "failed");
+  work.folder.Write("a.t.csv", "n\n2\n");
+  EXPECT_EQ(work.Extract(), "2\n");
+}
+
 TEST(Wildcard, TakesInNewFilesAndReportsLostOnes) {
   Workspace work;
   work.folder.Write("jan.csv", "a,b\nx,1/2/2024\ny,\n");
