@@ -225,8 +225,9 @@ class Stack {
 
 sql::Query Transform(const Container& node, const Columns& wanted, Scope& scope) {
   Stack stack(scope.QueryOf(node.input), scope);
-  const Container keyed = PartitionByKeys(node);
-  for (const Container::Operation* operation : LiveOperations(keyed, wanted, scope.Graph())) stack.Add(*operation);
+  const std::optional<Container> keyed = PartitionByKeys(node);
+  for (const Container::Operation* operation : LiveOperations(keyed ? *keyed : node, wanted, scope.Graph()))
+    stack.Add(*operation);
   return stack.Finish(wanted);
 }
 

@@ -128,13 +128,14 @@ class Runs {
 
 }  // namespace
 
-Container PartitionByKeys(Container node) {
+std::optional<Container> PartitionByKeys(const Container& node) {
   const auto counts_rows = [](const Container::Operation& operation) {
     return std::holds_alternative<Computed>(operation) && IsWindowOf(*std::get<Computed>(operation).value, "count");
   };
-  if (std::ranges::none_of(node.operations, counts_rows)) return node;
+  if (std::ranges::none_of(node.operations, counts_rows)) return std::nullopt;
+  Container keyed = node;
   Runs runs;
-  for (Container::Operation& operation : node.operations) {
+  for (Container::Operation& operation : keyed.operations) {
     if (auto* computed = std::get_if<Computed>(&operation)) {
       Done done;
       computed->value = runs.Rewrite(computed->value, done);
@@ -143,7 +144,7 @@ Container PartitionByKeys(Container node) {
       runs.Forget();
     }
   }
-  return node;
+  return keyed;
 }
 
 }  // namespace ddfconv
