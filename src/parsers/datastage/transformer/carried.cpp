@@ -150,6 +150,12 @@ std::vector<Carried> StateOf(const std::vector<Recurrence>& variables, const Sub
 }
 
 Substitutes Carry(OrderedRows& rows, std::vector<Recurrence> variables) {
+  const std::unordered_set<ColumnId> carried = CarriedOf(variables);
+  for (const Recurrence& variable : variables) {
+    Columns read;
+    if (carried.contains(variable.previous)) CollectColumns(*variable.initial, read);
+    if (!read.empty()) throw Fault("unsupported-setting", "the initial value of " + variable.name + " reads a column");
+  }
   return Solver(rows, std::move(variables)).Solve();
 }
 
