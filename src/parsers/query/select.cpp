@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "expr/aggregates.h"
 #include "expr/collation.h"
 #include "expr/core_functions.h"
 #include "expr/walk.h"
@@ -79,6 +80,8 @@ class Grouping {
     }
     if (!IsAggregate(*value) && !(whole && value->has_aggregate && HasOnlyAggregates(value)))
       return split_[value] = MapOperands(value, [&](const ExprPtr& operand) { return Split(operand, name, whole); });
+    if (NestsAggregates(value))
+      throw Fault("misplaced-function", "an aggregate of an aggregate does not convert; write it with a subquery");
     return known_.emplace_back(value, Add(measures, {name, value})).second;
   }
 
@@ -90,7 +93,7 @@ class Grouping {
     const auto* call = std::get_if<Call>(&value.node);
     if (call != nullptr && call->function->kind == FunctionKind::kWindow)
       throw Fault("syntax", "a window function needs OVER");
-    return call != nullptr && call->function->kind == FunctionKind::kAggregate;
+    return ddfconv::IsAggregate(value);
   }
 
   static bool HasOnlyAggregates(const ExprPtr& formula) {

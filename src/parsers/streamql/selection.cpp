@@ -6,6 +6,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "expr/aggregates.h"
 #include "expr/core_functions.h"
 #include "expr/walk.h"
 #include "support/tables.h"
@@ -21,23 +22,9 @@ constexpr std::pair<std::string_view, WindowKind> kWindows[] = {{"sliding_length
                                                                 {"tumbling_length", WindowKind::kTumbling},
                                                                 {"lengthbatch", WindowKind::kTumbling}};
 
-bool IsAggregate(const Expr& value) {
-  const auto* call = std::get_if<Call>(&value.node);
-  return call != nullptr && call->function->kind == FunctionKind::kAggregate;
-}
-
 bool OutlivesWindows(const syntax::Node& node) {
   return (node.kind == syntax::Kind::kCall && Lower(node.text).ends_with("forever")) ||
          std::ranges::any_of(node.children, OutlivesWindows);
-}
-
-bool NestsAggregates(const ExprPtr& formula) {
-  return Walk<bool>(formula, [](const ExprPtr& value, const auto& walk) -> bool {
-    if (!value->has_aggregate) return false;
-    return std::ranges::any_of(value->operands, [&](const ExprPtr& operand) {
-      return IsAggregate(*value) ? operand->has_aggregate : walk(operand);
-    });
-  });
 }
 
 void Append(Exprs& to, const Exprs& more) { to.insert(to.end(), more.begin(), more.end()); }

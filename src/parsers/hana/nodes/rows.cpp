@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "expr/aggregates.h"
 #include "expr/core_functions.h"
 #include "expr/walk.h"
 #include "parsers/hana/nodes/nodes.h"
@@ -27,6 +28,7 @@ void SendGroups(NodeReader& node, Stream rows, Values values, bool has_keys) {
   Columns columns;
   for (size_t i = 0; i < values.size(); ++i) {
     ExprPtr value = node.Assign(values[i].now, port.attributes[i].type);
+    if (NestsAggregates(value)) throw Fault("misplaced-function", "aggregates cannot nest");
     const bool is_key = has_keys && !value->has_aggregate;
     if (is_key && !IsLeaf(*value)) value = node.Compute(rows, port.attributes[i].name, value);
     columns.push_back(node.design.AddColumn({port.attributes[i].name, value->type}));
@@ -39,8 +41,7 @@ void SendGroups(NodeReader& node, Stream rows, Values values, bool has_keys) {
 
 bool ReadsColumnsSingly(const ExprPtr& formula) {
   return Walk<bool>(formula, [](const ExprPtr& value, const auto& walk) -> bool {
-    const CoreFunction* function = FunctionOf(*value);
-    if (std::holds_alternative<Call>(value->node) && function->kind == FunctionKind::kAggregate) return false;
+    if (IsAggregate(*value)) return false;
     return std::holds_alternative<ColumnRef>(value->node) || std::ranges::any_of(value->operands, walk);
   });
 }
