@@ -111,6 +111,10 @@ Stream ReadStep(const Json& node, const Streams& upstream, StepReader& step) {
   std::vector<const Json*> after;
   Stream result;
   try {
+    for (const Stream& input : inputs) {
+      if (std::holds_alternative<Output>(step.design[input.node].kind))
+        throw Fault("unsupported-step", "it follows an output, which hands on no rows");
+    }
     if (KindOf(node) == "Container") after = OperationsOf(node);
     if (IsOperation(KindOf(action))) after = {&action};
     for (const Json& annotation : node["afterActionAnnotations"].Items())
