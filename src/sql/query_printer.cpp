@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "expr/build.h"
+#include "expr/conjuncts.h"
 #include "sql/layout.h"
 #include "support/text.h"
 
@@ -33,11 +34,6 @@ std::string_view JoinKeyword(Join::Kind kind) {
       return "FULL JOIN ";
   }
   return "";
-}
-
-Exprs Conjuncts(const Exprs& conditions) {
-  const ExprPtr all = Apply("and", conditions);
-  return IsCall(*all, "and") ? all->operands : Exprs{all};
 }
 
 ExprPtr SealedIfWide(const ExprPtr& formula) {
@@ -283,7 +279,7 @@ class QueryPrinter::Writer {
 
   /// One condition a line, so that changing one changes one line.
   void WriteConditions(std::string_view keyword, const Exprs& conditions, bool may_seal = false) {
-    const Exprs conjuncts = Conjuncts(conditions);
+    const Exprs conjuncts = ConjunctsOf(Apply("and", conditions));
     for (const ExprPtr& conjunct : conjuncts) {
       NewLine(&conjunct == conjuncts.data() ? keyword : "  AND ");
       marked_.clear();

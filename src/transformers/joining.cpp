@@ -3,16 +3,10 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "expr/conjuncts.h"
 #include "expr/nulls.h"
 
 namespace ddfconv {
-namespace {
-
-Exprs ConjunctsOf(const ExprPtr& condition) {
-  return IsCall(*condition, "and") ? condition->operands : Exprs{condition};
-}
-
-}  // namespace
 
 bool HasEquality(const ExprPtr& condition) {
   return std::ranges::any_of(ConjunctsOf(condition), [](const ExprPtr& conjunct) {

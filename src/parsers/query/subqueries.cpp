@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "expr/collation.h"
+#include "expr/conjuncts.h"
 #include "expr/core_functions.h"
 #include "parsers/query/lowering.h"
 #include "support/tables.h"
@@ -91,7 +92,7 @@ void Lowering::Where(const std::vector<const Node*>& conditions, Selection& sele
       };
     }
     const ExprPtr bound = Test(*condition, binder);
-    for (const ExprPtr& part : IsCall(*bound, "and") ? bound->operands : Exprs{bound}) {
+    for (const ExprPtr& part : ConjunctsOf(bound)) {
       if (WhatIsRead(*part, outer_columns) >= Reads::kOuter) {
         correlated.push_back(part);
       } else {

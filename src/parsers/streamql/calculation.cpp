@@ -119,7 +119,7 @@ ExprPtr Binder::LowerCall(const Node& call) {
   const std::vector<Node>& operands = call.children;
   RefuseByName(call.text);
   if (ValueFor(kTypeTests, name) && operands.size() == 1) return LowerTypeTest(call);
-  if (IsOneOf(Lower(name), kChained) && operands.size() > 1) return Chain(call.text, operands);
+  if (IsOneOf(name, kChained) && operands.size() > 1) return Chain(call.text, operands);
   if (name == "ifthenelse" && operands.size() == 3) {
     const ExprPtr test = Condition(operands[0]);
     return Call(call.text, {test, BindUnless(Call("NOT", {test}), [&] { return Bind(operands[1]); }),

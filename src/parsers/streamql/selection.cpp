@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "expr/aggregates.h"
+#include "expr/conjuncts.h"
 #include "expr/core_functions.h"
 #include "expr/walk.h"
 #include "support/tables.h"
@@ -103,7 +104,7 @@ class Selection {
     Binder after(std::move(results));
     for (const syntax::Node& node : std::span(query_.conditions).subspan(query_.window_filters)) {
       const ExprPtr condition = after.Condition(node);
-      Append(conditions_, IsCall(*condition, "and") ? condition->operands : Exprs{condition});
+      Append(conditions_, ConjunctsOf(condition));
     }
     Append(conditions_, after.TakeRequirements());
     for (const SortItem& key : query_.order) order_.push_back({after.Bind(key.value), {key.descending, false}});

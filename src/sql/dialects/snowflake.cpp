@@ -3,7 +3,7 @@
 #include "sql/dialect.h"
 #include "sql/dialects/date_formats.h"
 #include "sql/dialects/helpers.h"
-#include "sql/regex/char_set.h"
+#include "support/encoding.h"
 #include "support/text.h"
 
 // No spelling here depends on WEEK_START, WEEK_OF_YEAR_POLICY, TIMESTAMP_TYPE_MAPPING or an output format.
@@ -38,7 +38,7 @@ std::string WithPlainCharacters(std::string_view pattern) {
     if (named != std::string_view::npos) {
       plain += "\t\n\r"[named];
     } else if (part.size() == 4) {
-      plain += regex::Encode(std::u32string(1, std::stoi(std::string(part.substr(2)), nullptr, 16)));
+      plain += Utf8(std::stoi(std::string(part.substr(2)), nullptr, 16));
     } else {
       plain += part;
     }

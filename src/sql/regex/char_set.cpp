@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "support/encoding.h"
+
 namespace ddfconv::regex {
 namespace {
 
@@ -160,10 +162,7 @@ std::optional<std::u32string> Decode(std::string_view text) {
 
 std::string Encode(std::u32string_view characters) {
   std::string text;
-  for (const char32_t character : characters) {
-    uint8_t bytes[4];
-    text.append(reinterpret_cast<const char*>(bytes), utf8proc_encode_char(static_cast<int32_t>(character), bytes));
-  }
+  for (const char32_t character : characters) text += Utf8(character);
   return text;
 }
 

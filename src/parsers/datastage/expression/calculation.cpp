@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "expr/build.h"
+#include "expr/conjuncts.h"
 #include "expr/decimals.h"
 #include "parsers/datastage/expression/conversions.h"
 #include "parsers/datastage/expression/functions.h"
@@ -132,7 +133,7 @@ class Binder {
     if (!scope_.uses_null && !scope_.next_surrogate_key) return;
     const ExprPtr known = holds ? condition : Apply(condition->type.nullable ? "is_not_true" : "not", {condition});
     path_.conditions.push_back(known);
-    for (const ExprPtr& part : IsCall(*known, "and") ? known->operands : Exprs{known}) {
+    for (const ExprPtr& part : ConjunctsOf(known)) {
       if (IsCall(*part, "is_not_null")) path_.not_null.push_back(part->operands.front());
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "expr/conjuncts.h"
 #include "support/text.h"
 
 namespace ddfconv::datastage {
@@ -78,7 +79,7 @@ ExprPtr Variables::CountOfRounds() const {
   const ExprPtr& condition = loop_.front().value;
   ExprPtr last;
   Exprs others;
-  for (const ExprPtr& part : IsCall(*condition, "and") ? condition->operands : Exprs{condition}) {
+  for (const ExprPtr& part : ConjunctsOf(condition)) {
     if (!Reads(part, round_)) {
       others.push_back(part);
     } else if (last || !(last = LastRound(*part, round_))) {

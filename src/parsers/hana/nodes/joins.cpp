@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "expr/conjuncts.h"
 #include "parsers/hana/nodes/nodes.h"
 #include "support/tables.h"
 #include "support/text.h"
@@ -48,7 +49,7 @@ std::optional<Exprs> KeysOf(const ExprPtr& condition, const Join::Side& table, c
     return std::ranges::any_of(read, [&](ColumnId column) { return alias_of(column) != table.columns.end(); });
   };
   Exprs keys;
-  for (const ExprPtr& part : IsCall(*condition, "and") ? condition->operands : Exprs{condition}) {
+  for (const ExprPtr& part : ConjunctsOf(condition)) {
     if (!IsCall(*part, "eq") || std::ranges::count_if(part->operands, reads_table) != 1) return std::nullopt;
     const auto* key = std::get_if<ColumnRef>(&(*std::ranges::find_if(part->operands, reads_table))->node);
     if (key == nullptr) return std::nullopt;
