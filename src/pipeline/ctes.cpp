@@ -143,10 +143,10 @@ size_t CteBuilder::Add(const std::string& name, const sql::Query& query, const s
   sql::Relation relation;
   for (const Computed& item : query.front().items) relation.columns.push_back(item.column);
   relation.column_names = namer_.NameColumns(relation.columns);
-  const Columns oversize = fences_.Oversize(query);
-  std::string body = oversize.empty() ? printer_.PrintCte(query, relation.column_names)
-                                      : printer_.PrintCte(sql::Seal(query, oversize), relation.column_names);
-  if (!dialect_.fence.empty() && !oversize.empty()) {
+  std::string body = dialect_.seals_formulas
+                         ? printer_.PrintCte(sql::Seal(query, fences_.Oversize(query)), relation.column_names)
+                         : printer_.PrintCte(query, relation.column_names);
+  if (!dialect_.fence.empty() && !fences_.Oversize(query).empty()) {
     body.insert(body.rfind('\n'),
                 fmt::format("\n  {} -- keeps the engine from copying these formulas into later steps", dialect_.fence));
   }

@@ -86,6 +86,7 @@ struct Dialect {
   bool casts_timestamp_literals = false;
 
   std::string_view fence;               ///< Ends a CTE that the engine must not merge: see fences.h.
+  bool seals_formulas = false;          ///< Large formulas are `sealed`, since it has no fence.
   std::string_view star_except;         ///< The keyword in `* EXCLUDE (a)`, if there is one.
   bool expands_in_select_list = false;  ///< `each` and `series` stand among the columns, not in a lateral join.
   LateralSyntax lateral;

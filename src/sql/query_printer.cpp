@@ -36,7 +36,8 @@ std::string_view JoinKeyword(Join::Kind kind) {
   return "";
 }
 
-ExprPtr SealedIfWide(const ExprPtr& formula) {
+ExprPtr SealedIfWide(const ExprPtr& formula, const Dialect& dialect) {
+  if (!dialect.seals_formulas) return formula;
   Columns read;
   if (!formula->has_window && !IsCall(*formula, "sealed")) CollectColumns(*formula, read);
   if (read.size() <= kMostRead || std::unordered_set(read.begin(), read.end()).size() <= kMostRead) return formula;
@@ -266,7 +267,7 @@ class QueryPrinter::Writer {
       next_item();
       marked_.clear();
       Append(expands ? *RowsOf(std::get<ColumnRef>(item.value->node).id)
-                     : *(select_.aggregates ? item.value : SealedIfWide(item.value)));
+                     : *(select_.aggregates ? item.value : SealedIfWide(item.value, dialect_)));
       LayOut(marked_.append(" AS ").append(names[i]->quoted), out_);
     }
   }
@@ -283,7 +284,7 @@ class QueryPrinter::Writer {
     for (const ExprPtr& conjunct : conjuncts) {
       NewLine(&conjunct == conjuncts.data() ? keyword : "  AND ");
       marked_.clear();
-      Append(*(may_seal ? SealedIfWide(conjunct) : conjunct),
+      Append(*(may_seal ? SealedIfWide(conjunct, dialect_) : conjunct),
              conjuncts.size() > 1 ? sql::Binding::kNot : sql::Binding::kAny);
       LayOut(marked_, out_);
     }

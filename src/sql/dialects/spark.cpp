@@ -240,6 +240,7 @@ extern const Dialect kSpark{
     .time_type = "STRING",
     .timestamp_type = "TIMESTAMP_NTZ",
     .binary_type = "BINARY",
+    .seals_formulas = true,
     .star_except = "EXCEPT",
     .lateral = {.join = "LATERAL VIEW ",
                 .join_to_nothing = "LATERAL VIEW ",
