@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "graph/column_map.h"
 #include "support/overloaded.h"
 #include "support/text.h"
 
@@ -13,9 +14,8 @@ namespace {
 /// A set of columns that can be emptied in constant time.
 class Marks {
  public:
-  explicit Marks(size_t columns) : rounds_(columns) {}
-  void Clear() { ++round_; }
-  void Add(ColumnId column) { rounds_[IndexOf(column)] = round_; }
+  void Clear() { marks_.Clear(); }
+  void Add(ColumnId column) { marks_.Set(column, true); }
   void Add(const Columns& columns) {
     for (const ColumnId column : columns) Add(column);
   }
@@ -24,11 +24,10 @@ class Marks {
     CollectColumns(expr, scratch_);
     Add(scratch_);
   }
-  bool Has(ColumnId column) const { return rounds_[IndexOf(column)] == round_; }
+  bool Has(ColumnId column) const { return marks_.Find(column) != nullptr; }
 
  private:
-  std::vector<uint32_t> rounds_;
-  uint32_t round_ = 1;
+  ColumnMap<bool> marks_;
   Columns scratch_;
 };
 
@@ -183,7 +182,9 @@ std::vector<Demand> DemandOf(const Design& design, const std::vector<StepId>& ta
     ++demands[result].readers;
     leaves_its_step[result] = true;
   }
-  Marks used(design.columns.size());
+  std::vector<char> on_demand;
+  for (const Column& column : design.columns) on_demand.push_back(static_cast<char>(column.on_demand));
+  Marks used;
   for (size_t i = design.nodes.size(); i-- > 0;) {
     Demand& demand = demands[i];
     if (demand.readers == 0) continue;
@@ -192,9 +193,9 @@ std::vector<Demand> DemandOf(const Design& design, const std::vector<StepId>& ta
 
     used.Clear();
     used.Add(demand.columns);
-    demand.columns.clear();
-    std::copy_if(node.columns.begin(), node.columns.end(), std::back_inserter(demand.columns), [&](ColumnId column) {
-      return used.Has(column) || (leaves_its_step[i] && !design[column].on_demand);
+    demand.columns = node.columns;
+    std::erase_if(demand.columns, [&, leaves = bool{leaves_its_step[i]}](ColumnId column) {
+      return (!leaves || on_demand[IndexOf(column)] != 0) && !used.Has(column);
     });
     // Rows may be counted when none of their columns is read, and a SELECT needs a column.
     if (demand.columns.empty() && !node.columns.empty()) demand.columns.push_back(node.columns.front());
@@ -207,9 +208,10 @@ std::vector<Demand> DemandOf(const Design& design, const std::vector<StepId>& ta
       ++upstream.readers;
       upstream.merges_with_reader = same_step && CanShareSelect(design[input], node);
       if (!same_step) leaves_its_step[IndexOf(input)] = true;
-      const Columns& offered = design[input].columns;
-      std::copy_if(offered.begin(), offered.end(), std::back_inserter(upstream.columns),
-                   [&](ColumnId column) { return used.Has(column); });
+      // What leaves its step anyway need not be asked for.
+      std::ranges::copy_if(design[input].columns, std::back_inserter(upstream.columns), [&](ColumnId column) {
+        return (same_step || on_demand[IndexOf(column)] != 0) && used.Has(column);
+      });
     }
   }
   return demands;

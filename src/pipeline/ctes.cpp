@@ -23,7 +23,7 @@ std::vector<std::string> CalledBy(const CompiledInput& input) {
 
 bool Groups(const sql::Select& select) {
   return select.aggregates ||
-         std::ranges::any_of(select.items, [](const Computed& item) { return item.value->has_window; });
+         std::ranges::any_of(select.items.formulas, [](const Computed& item) { return item.value->has_window; });
 }
 
 }  // namespace
@@ -128,11 +128,11 @@ sql::Query CteBuilder::TransformNode(NodeId node) {
     return merges ? std::get_if<Container>(&design_[reader.input].kind) : nullptr;
   };
   if (const auto* last = std::get_if<Container>(&design_[node].kind); last != nullptr && earlier(*last) != nullptr) {
-    Container whole = *last;
-    while (const Container* before = earlier(whole)) {
-      whole.operations.insert(whole.operations.begin(), before->operations.begin(), before->operations.end());
-      whole.input = before->input;
-    }
+    std::vector<const Container*> chain{last};
+    while (const Container* before = earlier(*chain.back())) chain.push_back(before);
+    Container whole{.input = chain.back()->input};
+    for (auto part = chain.rbegin(); part != chain.rend(); ++part)
+      whole.operations.insert(whole.operations.end(), (*part)->operations.begin(), (*part)->operations.end());
     return Transform(whole, demands_[IndexOf(node)].columns, *this);
   }
   return std::visit([&](const auto& kind) { return Transform(kind, demands_[IndexOf(node)].columns, *this); },
@@ -140,8 +140,7 @@ sql::Query CteBuilder::TransformNode(NodeId node) {
 }
 
 size_t CteBuilder::Add(const std::string& name, const sql::Query& query, const std::string& warning) {
-  sql::Relation relation;
-  for (const Computed& item : query.front().items) relation.columns.push_back(item.column);
+  sql::Relation relation{.columns = query.front().items.columns};
   relation.column_names = namer_.NameColumns(relation.columns);
   std::string body = dialect_.seals_formulas
                          ? printer_.PrintCte(sql::Seal(query, fences_.Oversize(query)), relation.column_names)
@@ -211,8 +210,7 @@ sql::Source CteBuilder::AddRecursiveCte(sql::Select first, sql::Select next) {
                    {"recursion-limit", fmt::format("it needs a recursive query, which {} stops with an error after {}",
                                                    dialect_.name, dialect_.recursion_limit)});
   }
-  sql::Relation self{.name = sql::QuoteName(names_.Take(name_ + "_state"), dialect_)};
-  for (const Computed& item : first.items) self.columns.push_back(item.column);
+  sql::Relation self{.name = sql::QuoteName(names_.Take(name_ + "_state"), dialect_), .columns = first.items.columns};
   self.column_names = namer_.NameColumns(self.columns);
   next.from = {&self};
   const std::string body = printer_.PrintCte({std::move(first), std::move(next)}, self.column_names);

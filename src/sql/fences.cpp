@@ -13,14 +13,9 @@ constexpr double kMostBorrowedCalls = 150;
 
 }  // namespace
 
-double Fences::MergedSizeOf(ColumnId column) const {
-  const auto found = merged_sizes_.find(column);
-  return found != merged_sizes_.end() ? found->second : 0;
-}
-
 Fences::Size Fences::SizeOf(const ExprPtr& formula) {
   return Walk<Size>(formula, [&](const ExprPtr& value, const auto& walk) -> Size {
-    if (const auto* column = std::get_if<ColumnRef>(&value->node)) return {.merged = MergedSizeOf(column->id)};
+    if (const auto* column = std::get_if<ColumnRef>(&value->node)) return {.merged = merged_sizes_[column->id]};
     if (IsLiteral(*value)) return {};
     Size size{1, 1};
     const std::vector<int> copies = printer_.CopiesOfOperands(*value);
@@ -39,10 +34,10 @@ Columns Fences::Oversize(const Query& query) {
   for (const Select& select : query) {
     for (const Source* source : {&select.from, select.join ? &select.join->source : &select.from}) {
       for (const Alias& alias : source->aliases) {
-        if (const double size = MergedSizeOf(alias.original); size > 0) merged_sizes_[alias.column] = size;
+        if (const double size = merged_sizes_[alias.original]; size > 0) merged_sizes_.Set(alias.column, size);
       }
     }
-    for (const Computed& item : select.items) {
+    for (const Computed& item : select.items.formulas) {
       // Nothing is merged across an aggregate or a window.
       if (item.value->has_aggregate || item.value->has_window) continue;
       const Size size = SizeOf(item.value);
@@ -52,14 +47,14 @@ Columns Fences::Oversize(const Query& query) {
   }
   // A column that is only handed on keeps its size, since other branches may read it from before this CTE.
   for (const auto& [column, size] : sizes) {
-    if (oversize.empty()) merged_sizes_[column] = std::max(size, MergedSizeOf(column));
+    if (oversize.empty()) merged_sizes_.Set(column, std::max(size, merged_sizes_[column]));
   }
   return oversize;
 }
 
 Query Seal(Query query, const Columns& columns) {
   for (Select& select : query) {
-    for (Computed& item : select.items) {
+    for (Computed& item : select.items.formulas) {
       if (!select.aggregates && !IsLeaf(*item.value) && std::ranges::count(columns, item.column) > 0)
         item.value = Apply("sealed", {item.value});
     }

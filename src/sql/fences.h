@@ -1,7 +1,6 @@
 #pragma once
 
-#include <unordered_map>
-
+#include "graph/column_map.h"
 #include "sql/expr_printer.h"
 #include "sql/tree.h"
 
@@ -24,10 +23,9 @@ class Fences {
   };
 
   Size SizeOf(const ExprPtr& formula);
-  double MergedSizeOf(ColumnId column) const;
 
   ExprPrinter& printer_;
-  std::unordered_map<ColumnId, double> merged_sizes_;
+  ColumnMap<double> merged_sizes_;
 };
 
 /// With the formulas of those columns `sealed`, which is the fence of an engine that has no clause for one.

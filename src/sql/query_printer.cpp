@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <memory_resource>
 #include <stdexcept>
 
 #include "expr/build.h"
@@ -50,7 +49,7 @@ class QueryPrinter::Writer {
  public:
   Writer(QueryPrinter& printer, const Select& select, std::string_view indent, std::string& out)
       : printer_(printer), dialect_(printer.dialect_), select_(select), indent_(indent), out_(out) {
-    ++printer_.selects_written_;
+    printer_.bindings_.Clear();
     if (select.from.relation != nullptr) Bind(select.from, kFrom);
     if (select.join) {
       Bind(select.join->source, kJoined);
@@ -86,27 +85,27 @@ class QueryPrinter::Writer {
   }
 
  private:
-  void BindColumn(ColumnId column, const ColumnName* name, int source) {
-    if (IndexOf(column) >= printer_.bindings_.size()) printer_.bindings_.resize(2 * IndexOf(column) + 1);
-    printer_.bindings_[IndexOf(column)] = {name, source, printer_.selects_written_};
-  }
+  struct Item {
+    size_t position;
+    ColumnId column;         // that it reads, where it is `plain`
+    const Binding* plain;    // null unless it only reads a column
+    const ExprPtr* formula;  // otherwise
+  };
 
   const Binding& Find(ColumnId column) const {
-    const Binding& binding = printer_.bindings_.at(IndexOf(column));
-    if (binding.select != printer_.selects_written_) throw std::logic_error("a SELECT reads a column that it lacks");
-    return binding;
+    const Binding* binding = printer_.bindings_.Find(column);
+    if (binding == nullptr) throw std::logic_error("a SELECT reads a column that it lacks");
+    return *binding;
   }
 
   void Bind(const Source& source, int index) {
     const Relation& relation = *source.relation;
-    for (size_t i = 0; i < relation.columns.size(); ++i)
-      BindColumn(relation.columns[i], relation.column_names[i], index);
+    ColumnMap<Binding>& bindings = printer_.bindings_;
+    for (uint32_t i = 0; i < relation.columns.size(); ++i)
+      bindings.Set(relation.columns[i], {relation.column_names[i], index, i});
     for (const Alias& alias : source.aliases) {
-      if (IndexOf(alias.original) >= printer_.bindings_.size()) continue;
-      const Binding original = printer_.bindings_[IndexOf(alias.original)];
-      if (original.select == printer_.selects_written_ && original.source == index) {
-        BindColumn(alias.column, original.name, index);
-      }
+      const Binding original = bindings[alias.original];
+      if (original.name != nullptr && original.source == index) bindings.Set(alias.column, original);
     }
   }
 
@@ -120,17 +119,15 @@ class QueryPrinter::Writer {
     Columns all = select_.from.relation != nullptr ? select_.from.relation->columns : Columns{};
     all.insert(all.end(), added.begin(), added.end());
     const ColumnNames names = printer_.namer_.NameColumns(all);
-    for (size_t i = all.size() - added.size(); i < all.size(); ++i) BindColumn(all[i], names[i], kExpansion);
+    for (size_t i = all.size() - added.size(); i < all.size(); ++i)
+      printer_.bindings_.Set(all[i], {names[i], kExpansion});
     if (!dialect_.lateral.row.empty() && std::holds_alternative<std::vector<Exprs>>(select_.expansion->rows)) {
       qualifiers_[kExpansion] = ExpansionAlias();
     }
     // FLATTEN brings columns of its own, with names as common as "key" and "value".
     if (Flattens() && select_.from.relation != nullptr) qualifiers_[kFrom] = select_.from.relation->name;
-    expands_in_list_ = dialect_.expands_in_select_list &&
-                       std::any_of(select_.items.begin(), select_.items.end(), [&](const Computed& item) {
-                         const Binding* binding = PlainColumn(item);
-                         return binding != nullptr && binding->source == kExpansion;
-                       });
+    if (!dialect_.expands_in_select_list) return;
+    ForEachItem([&](const Item& item) { expands_in_list_ |= IsExpanded(item); });
   }
 
   /// Gives the source an alias where its name would hide a column, or where GROUP BY would take an item for one.
@@ -146,16 +143,22 @@ class QueryPrinter::Writer {
     std::unordered_set<size_t> read;
     for (const ColumnId column : grouping) read.insert(Find(column).name->key);
     bool hidden_by_item = false;
-    for (size_t i = 0; i < names.size(); ++i) {
-      hidden_by_item |= read.contains(names[i]->key) && !IsUntouched(select_.items[i], names[i], kFrom);
-    }
+    ForEachItem([&](const Item& item) {
+      hidden_by_item |= read.contains(names[item.position]->key) && !IsUntouched(item, names, kFrom);
+    });
     // Not a name that ddfconv gives a column.
     if (hidden_by_source || hidden_by_item) qualifiers_[kFrom] = "_source";
   }
 
-  const Binding* PlainColumn(const Computed& item) const {
-    const auto* column = std::get_if<ColumnRef>(&item.value->node);
-    return column != nullptr ? &Find(column->id) : nullptr;
+  static bool IsExpanded(const Item& item) { return item.plain != nullptr && item.plain->source == kExpansion; }
+
+  template <class Visit>
+  void ForEachItem(const Visit& visit) const {
+    select_.items.ForEach([&](size_t i, const ExprPtr* formula) {
+      const auto* read = formula != nullptr ? std::get_if<ColumnRef>(&(*formula)->node) : nullptr;
+      const ColumnId column = read != nullptr ? read->id : select_.items.columns[i];
+      visit(Item{i, column, formula != nullptr && read == nullptr ? nullptr : &Find(column), formula});
+    });
   }
 
   /// The call that makes the rows of one of the expansion's columns.
@@ -209,27 +212,29 @@ class QueryPrinter::Writer {
 
   void NewLine(std::string_view text) { (out_ += '\n').append(indent_).append(text); }
 
-  bool IsUntouched(const Computed& item, const ColumnName* name, int source) const {
-    const Binding* binding = PlainColumn(item);
-    return binding != nullptr && binding->source == source && binding->name == name;
+  static bool IsUntouched(const Item& item, const ColumnNames& names, int source) {
+    return item.plain != nullptr && item.plain->source == source && item.plain->name == names[item.position];
   }
 
   /// `*` for the source's untouched columns, or nothing where they are better listed.
   std::string StarFor(const Source& source, int index, const ColumnNames& names) const {
     if (source.relation == nullptr || source.relation->is_table || names.size() <= kMostListed) return "";
-    std::pmr::monotonic_buffer_resource arena;
-    std::pmr::unordered_set<const ColumnName*> untouched(names.size(), &arena);
-    for (size_t i = 0; i < names.size(); ++i) {
-      if (IsUntouched(select_.items[i], names[i], index)) untouched.insert(names[i]);
-    }
-    const size_t left_out = source.relation->columns.size() - untouched.size();
-    if (untouched.size() <= kMostListed) return "";
-    if (left_out > 0 && (dialect_.star_except.empty() || 2 * left_out > untouched.size())) return "";
+    const ColumnNames& offered = source.relation->column_names;
+    std::vector<char> is_untouched(offered.size());
+    size_t untouched = 0;
+    ForEachItem([&](const Item& item) {
+      if (!IsUntouched(item, names, index)) return;
+      is_untouched[item.plain->position] = 1;
+      ++untouched;
+    });
+    const size_t left_out = offered.size() - untouched;
+    if (untouched <= kMostListed) return "";
+    if (left_out > 0 && (dialect_.star_except.empty() || 2 * left_out > untouched)) return "";
     std::string star = qualifiers_[index].empty() ? "*" : qualifiers_[index] + ".*";
     if (left_out == 0) return star;
     std::vector<std::string> excluded;
-    for (const ColumnName* name : source.relation->column_names) {
-      if (!untouched.contains(name)) excluded.push_back(name->quoted);
+    for (size_t i = 0; i < offered.size(); ++i) {
+      if (is_untouched[i] == 0) excluded.push_back(offered[i]->quoted);
     }
     return fmt::format("{} {} ({}{}{}{}{})", star, dialect_.star_except, kOpenGroup, kMaybeIndent,
                        JoinText(excluded, std::string{',', kSpaceOrWrap}), kMaybeOutdent, kCloseGroup);
@@ -242,7 +247,7 @@ class QueryPrinter::Writer {
       NewLine("  ");
     };
     if (names.empty()) NewLine("  *");
-    bool starred[] = {false, false};
+    bool starred[] = {false, false, false};
     if (may_abbreviate && !select_.aggregates && (!select_.expansion || expands_in_list_)) {
       for (const int index : {kFrom, kJoined}) {
         if (index == kJoined && !select_.join) break;
@@ -253,23 +258,24 @@ class QueryPrinter::Writer {
         LayOut(star, out_);
       }
     }
-    for (size_t i = 0; i < names.size(); ++i) {
-      const Computed& item = select_.items[i];
-      const Binding* plain = PlainColumn(item);
-      const bool expands = plain != nullptr && plain->source == kExpansion && expands_in_list_;
-      if (plain != nullptr && !expands) {
-        if (plain->source != kExpansion && starred[plain->source] && plain->name == names[i]) continue;
-        next_item();
-        AppendColumn(std::get<ColumnRef>(item.value->node).id, out_);
-        if (plain->name != names[i] || NeedsCast(*plain)) out_.append(" AS ").append(names[i]->quoted);
-        continue;
-      }
+    ForEachItem([&](const Item& item) {
+      if (item.plain != nullptr && starred[item.plain->source] && item.plain->name == names[item.position]) return;
       next_item();
-      marked_.clear();
-      Append(expands ? *RowsOf(std::get<ColumnRef>(item.value->node).id)
-                     : *(select_.aggregates ? item.value : SealedIfWide(item.value, dialect_)));
-      LayOut(marked_.append(" AS ").append(names[i]->quoted), out_);
+      WriteItem(item, *names[item.position]);
+    });
+  }
+
+  void WriteItem(const Item& item, const ColumnName& name) {
+    const bool expands = expands_in_list_ && IsExpanded(item);
+    if (item.plain != nullptr && !expands) {
+      AppendColumn(item.column, out_);
+      if (item.plain->name != &name || NeedsCast(*item.plain)) out_.append(" AS ").append(name.quoted);
+      return;
     }
+    marked_.clear();
+    Append(expands ? *RowsOf(item.column)
+                   : *(select_.aggregates ? *item.formula : SealedIfWide(*item.formula, dialect_)));
+    LayOut(marked_.append(" AS ").append(name.quoted), out_);
   }
 
   void WriteSource(std::string_view keyword, const Source& source, int index) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "graph/column_map.h"
 #include "sql/expr_printer.h"
 #include "sql/names.h"
 #include "sql/tree.h"
@@ -28,14 +29,13 @@ class QueryPrinter {
   struct Binding {
     const ColumnName* name = nullptr;
     int source = 0;
-    size_t select = 0;
+    uint32_t position = 0;  // among the source's columns
   };
 
   const Dialect& dialect_;
   ColumnNamer& namer_;
   ExprPrinter expressions_;
-  std::vector<Binding> bindings_;  // by column
-  size_t selects_written_ = 0;
+  ColumnMap<Binding> bindings_;
 };
 
 }  // namespace ddfconv::sql

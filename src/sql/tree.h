@@ -41,8 +41,28 @@ struct Expansion {
   std::variant<std::vector<Exprs>, Range> rows;
 };
 
+/// A SELECT's list. Most of a wide one is handed on as it is, and that takes nothing but its place in `columns`.
+struct Items {
+  Columns columns;
+  std::vector<Computed> formulas;  ///< For the other columns, in their order. A formula may be just a column too.
+
+  void Add(ColumnId column, ExprPtr value) {
+    columns.push_back(column);
+    formulas.push_back({column, std::move(value)});
+  }
+
+  /// Calls `visit` with each column's position and its formula, which is null where it has none.
+  template <class Visit>
+  void ForEach(const Visit& visit) const {
+    auto next = formulas.begin();
+    const auto end = formulas.end();
+    for (size_t i = 0, size = columns.size(); i < size; ++i)
+      visit(i, next != end && next->column == columns[i] ? &next++->value : nullptr);
+  }
+};
+
 struct Select {
-  std::vector<Computed> items;
+  Items items;
   bool distinct = false;
   Source from;  ///< Without a relation, one row of no columns.
   std::optional<Joined> join;
@@ -54,7 +74,7 @@ struct Select {
   std::vector<SortKey> order_by;
 };
 
-/// One SELECT, or the UNION ALL of several. The first one names the columns.
+/// One SELECT, or the UNION ALL of several. All have formulas for the same columns.
 using Query = std::vector<Select>;
 
 }  // namespace ddfconv::sql

@@ -20,8 +20,8 @@ sql::Query Transform(const Aggregate& node, const Columns& wanted, Scope& scope)
 
   bool has_aggregate = false;
   for (const ColumnId column : wanted) {
-    select.items.push_back({column, values.at(column)});
-    has_aggregate |= select.items.back().value->has_aggregate;
+    select.items.Add(column, values.at(column));
+    has_aggregate |= select.items.formulas.back().value->has_aggregate;
   }
   const bool only_constant_keys = !node.keys.empty() && select.group_by.empty();
   if (!has_aggregate && (only_constant_keys || (node.measures.empty() && wanted.size() == node.keys.size()))) {

@@ -17,11 +17,11 @@ MarkedSide Mark(const Join::Side& side, const std::string& name, Scope& scope) {
   const auto is_null = [&](ColumnId column) {
     return Apply("is_null", {Reference(column, Nullable(design[column].type))});
   };
-  const auto certain =
-      std::ranges::find(select.items, false, [](const Computed& item) { return item.value->type.nullable; });
-  if (certain != select.items.end()) return {{select.from.relation, side.columns}, is_null(certain->column)};
+  const std::vector<Computed>& items = select.items.formulas;
+  const auto certain = std::ranges::find(items, false, [](const Computed& item) { return item.value->type.nullable; });
+  if (certain != items.end()) return {{select.from.relation, side.columns}, is_null(certain->column)};
   const ColumnId marker = design.AddColumn({name, Boolean(true)->type});
-  select.items.push_back({marker, Boolean(true)});
+  select.items.Add(marker, Boolean(true));
   return {scope.AddCte({select}), is_null(marker)};
 }
 
@@ -32,15 +32,14 @@ sql::Query Transform(const Comparison& node, const Columns& wanted, Scope& scope
   const MarkedSide after =
       node.finds_deletes ? Mark(node.after, "is after", scope)
                          : MarkedSide{{scope.SourceOf(node.after.input).relation, node.after.columns}, Boolean(false)};
-  sql::Select select = SelectFrom(after.source, wanted, scope.Graph());
+  sql::Select select{.from = after.source};
   select.join = {node.finds_deletes ? Join::Kind::kFull : Join::Kind::kLeft, before.source,
                  JoinCondition(node.same_key, scope)};
   const Comparison::Codes& codes = node.codes;
-  for (Computed& item : select.items) {
-    if (item.column != node.change) continue;
-    item.value = Choose({before.is_missing, Integer(codes.inserted), after.is_missing, Integer(codes.deleted),
-                         node.same_values, Integer(codes.copied), Integer(codes.edited)});
-  }
+  const ExprPtr code = Choose({before.is_missing, Integer(codes.inserted), after.is_missing, Integer(codes.deleted),
+                               node.same_values, Integer(codes.copied), Integer(codes.edited)});
+  for (const ColumnId column : wanted)
+    select.items.Add(column, column == node.change ? code : scope.Graph().Read(column));
   // What follows reads the code, which a SELECT cannot do with a column of its own.
   return {SelectFrom(scope.AddCte({select}), wanted, scope.Graph())};
 }

@@ -1,11 +1,10 @@
 #include <algorithm>
-#include <memory_resource>
-#include <unordered_map>
 #include <utility>
 
 #include "expr/build.h"
 #include "expr/core_functions.h"
 #include "expr/substitute.h"
+#include "graph/column_map.h"
 #include "sql/rewrites.h"
 #include "transformers/hoisting.h"
 #include "transformers/key_breaks.h"
@@ -20,14 +19,19 @@ namespace {
 /// A chain of formulas that each read the one before is cut at this depth, well within what engines accept.
 constexpr uint32_t kDeepestInlining = 200;
 
-/// A column that the stack reads or computes, or a filter.
+/// A column that the stack computes or that has a formula in its base, or a filter.
 struct Value {
   std::optional<ColumnId> column;
-  ExprPtr expr;  // null for a column of the input
+  ExprPtr expr;  // null for a column of the base
   int copies = 0;
   bool read_by_formula = false;
   bool inlined = false;
   int layer = 0;
+};
+
+/// What a stack knows of a column that it does more with than to hand it on.
+struct Use {
+  int value = -1;  // which of its values, if any
   int last_read = 0;
 };
 
@@ -49,20 +53,22 @@ ExprPtr AsFilter(const ExprPtr& condition) {
 /// Nothing but names can change in a query that groups, expands or stacks rows, or that makes columns of its own.
 bool IsSealed(const sql::Query& query) {
   const sql::Select& first = query.front();
-  return query.size() > 1 || first.aggregates || first.expansion || !std::ranges::all_of(first.items, IsPassedOn);
+  return query.size() > 1 || first.aggregates || first.expansion ||
+         !std::ranges::all_of(first.items.formulas, IsPassedOn);
 }
 
-std::vector<const Container::Operation*> LiveOperations(const Container& node, const Columns& wanted,
-                                                        const Design& design) {
-  std::vector<bool> live(design.columns.size());
-  for (const ColumnId column : wanted) live[IndexOf(column)] = true;
+std::vector<const Container::Operation*> LiveOperations(const Container& node, const Columns& wanted) {
+  thread_local ColumnMap<bool> live;
+  live.Clear();
+  for (const ColumnId column : wanted) live.Set(column, true);
+  Columns read;
   std::vector<const Container::Operation*> operations;
   for (auto operation = node.operations.rbegin(); operation != node.operations.rend(); ++operation) {
     const auto* computed = std::get_if<Computed>(&*operation);
-    if (computed != nullptr && !live[IndexOf(computed->column)]) continue;
-    Columns read;
+    if (computed != nullptr && !live[computed->column]) continue;
+    read.clear();
     CollectColumns(computed != nullptr ? *computed->value : *std::get<Filter>(*operation).condition, read);
-    for (const ColumnId column : read) live[IndexOf(column)] = true;
+    for (const ColumnId column : read) live.Set(column, true);
     operations.push_back(&*operation);
   }
   std::reverse(operations.begin(), operations.end());
@@ -71,10 +77,12 @@ std::vector<const Container::Operation*> LiveOperations(const Container& node, c
 
 class Stack {
  public:
-  Stack(sql::Query base, Scope& scope) : base_(std::move(base)), sealed_(IsSealed(base_)), scope_(scope) {
-    values_.reserve(2 * base_.front().items.size());
-    positions_.reserve(values_.capacity());
-    for (const Computed& item : base_.front().items) AddValue(item.column, nullptr);
+  /// `uses` is only lent, for the room that it has.
+  Stack(sql::Query base, Scope& scope, ColumnMap<Use>& uses)
+      : base_(std::move(base)), sealed_(IsSealed(base_)), scope_(scope), uses_(uses) {
+    uses_.Clear();
+    values_.reserve(base_.front().items.formulas.size());
+    for (const Computed& item : base_.front().items.formulas) AddValue(item.column, nullptr);
   }
 
   void Add(const Container::Operation& operation) {
@@ -91,49 +99,59 @@ class Stack {
         });
     if (computed != nullptr && IsLeaf(*expr)) {
       aliases_.emplace(computed->column, expr);
+      uses_.Set(computed->column, {});
     } else {
       AddValue(computed != nullptr ? std::optional(computed->column) : std::nullopt, expr);
     }
   }
 
   sql::Query Finish(const Columns& wanted) {
-    std::vector<Computed> results;
-    results.reserve(wanted.size());
+    sql::Items results{wanted};
     for (const ColumnId column : wanted) {
+      if (uses_.Find(column) == nullptr) continue;
       const auto alias = aliases_.find(column);
-      results.push_back({column, alias != aliases_.end() ? alias->second : scope_.Graph().Read(column)});
-      if (Value* value = ValueOf(*results.back().value)) ++value->copies;
+      results.formulas.push_back({column, alias != aliases_.end() ? alias->second : scope_.Graph().Read(column)});
+      if (Value* value = ValueOf(*results.formulas.back().value)) ++value->copies;
     }
     const int top = AssignLayers();
-    for (const Computed& result : results) {
+    for (const Computed& result : results.formulas) {
       Value* value = ValueOf(*result.value);
-      if (value == nullptr) continue;
-      value->last_read = top;
-      if (value->expr && !value->read_by_formula && !value->expr->has_window && value->copies == 1) value->layer = top;
+      if (value != nullptr && value->expr && !value->read_by_formula && !value->expr->has_window && value->copies == 1)
+        value->layer = top;
     }
+    std::vector<Exprs> filters(top + 1);
     for (const Value& value : values_) {
-      if (value.expr && !value.inlined) MarkReads(*value.expr, value.layer);
+      if (!value.column) filters[value.layer].push_back(value.expr);
     }
+    const std::vector<Span> spans = top > 0 ? SpansBelow(results, top) : std::vector<Span>();
 
     sql::Query query = std::move(base_);
     for (int layer = 0; layer < top; ++layer) {
-      Fill(query, layer, HandedOnBy(layer));
+      Fill(query, layer, HandedOnBy(layer, spans), filters[layer]);
       query = {sql::Select{.from = scope_.AddCte(JoinTotals(std::move(query), scope_))}};
     }
-    Fill(query, top, std::move(results));
+    Fill(query, top, std::move(results), filters[top]);
     return JoinTotals(std::move(query), scope_);
   }
 
  private:
+  /// A column with the layer that makes it and the last that reads it.
+  struct Span {
+    ColumnId column;
+    int first;
+    int last;
+  };
+
   void AddValue(std::optional<ColumnId> column, const ExprPtr& expr) {
     if (expr) CountCopies(*expr, 1);
-    if (column) positions_.emplace(*column, values_.size());
+    if (column) uses_.Set(*column, {.value = static_cast<int>(values_.size())});
     values_.push_back({.column = column, .expr = expr});
   }
 
   Value* ValueOf(const Expr& expr) {
     const auto* column = std::get_if<ColumnRef>(&expr.node);
-    return column != nullptr ? &values_[positions_.at(column->id)] : nullptr;
+    const int value = column != nullptr ? uses_[column->id].value : -1;
+    return value >= 0 ? &values_[value] : nullptr;
   }
 
   void CountCopies(const Expr& expr, int copies) {
@@ -178,35 +196,57 @@ class Stack {
     return top;
   }
 
+  void MarkRead(ColumnId column, int layer) {
+    const Use use = uses_[column];
+    uses_.Set(column, {use.value, std::max(use.last_read, layer)});
+  }
+
   void MarkReads(const Expr& expr, int layer) {
-    if (Value* value = ValueOf(expr)) value->last_read = std::max(value->last_read, layer);
+    if (const auto* column = std::get_if<ColumnRef>(&expr.node)) MarkRead(column->id, layer);
     for (const ExprPtr& operand : expr.operands) MarkReads(*operand, layer);
   }
 
-  std::vector<Computed> HandedOnBy(int layer) {
-    std::vector<Computed> items;
+  /// The base's columns, and then the computed ones.
+  std::vector<Span> SpansBelow(const sql::Items& results, int top) {
+    results.ForEach([&](size_t i, const ExprPtr* formula) {
+      formula != nullptr ? MarkReads(**formula, top) : MarkRead(results.columns[i], top);
+    });
     for (const Value& value : values_) {
-      if (value.column && !value.inlined && value.layer <= layer && value.last_read > layer) {
-        items.push_back({*value.column, scope_.Graph().Read(*value.column)});
-      }
+      if (value.expr && !value.inlined) MarkReads(*value.expr, value.layer);
+    }
+    std::vector<Span> spans;
+    spans.reserve(base_.front().items.columns.size() + values_.size());
+    for (const ColumnId column : base_.front().items.columns) spans.push_back({column, 0, uses_[column].last_read});
+    for (const Value& value : values_) {
+      if (value.column && value.expr && !value.inlined)
+        spans.push_back({*value.column, value.layer, uses_[*value.column].last_read});
+    }
+    return spans;
+  }
+
+  sql::Items HandedOnBy(int layer, const std::vector<Span>& spans) {
+    sql::Items items;
+    items.columns.reserve(spans.size());
+    for (const auto& [column, first, last] : spans) {
+      if (first > layer || last <= layer) continue;
+      items.columns.push_back(column);
+      if (first == layer && uses_[column].value >= 0) items.formulas.push_back({column, scope_.Graph().Read(column)});
     }
     // The rows still count where none of their columns does, and a SELECT needs a column.
-    if (items.empty())
-      items.push_back({scope_.Graph().AddColumn({.name = "one", .type = Integer(1)->type}), Integer(1)});
+    if (items.columns.empty())
+      items.Add(scope_.Graph().AddColumn({.name = "one", .type = Integer(1)->type}), Integer(1));
     return items;
   }
 
-  /// Gives the layer its filters and its items, which so far only name what they hold.
-  void Fill(sql::Query& query, int layer, std::vector<Computed> items) {
-    for (const Value& value : values_) {
-      if (!value.column && value.layer == layer) query.front().where.push_back(value.expr);
-    }
+  /// Gives the layer its filters and its items, whose formulas so far only name what they hold.
+  void Fill(sql::Query& query, int layer, sql::Items items, const Exprs& filters) {
+    query.front().where.insert(query.front().where.end(), filters.begin(), filters.end());
     for (sql::Select& select : query) {
-      std::vector<Computed> filled = &select == &query.back() ? std::exchange(items, {}) : items;
-      for (Computed& item : filled) {
+      sql::Items filled = &select == &query.back() ? std::exchange(items, {}) : items;
+      for (Computed& item : filled.formulas) {
         const Value* value = ValueOf(*item.value);
         if (value == nullptr || value->layer != layer) continue;
-        item.value = value->expr ? value->expr : select.items[value - values_.data()].value;
+        item.value = value->expr ? value->expr : select.items.formulas[value - values_.data()].value;
       }
       select.items = std::move(filled);
     }
@@ -215,19 +255,18 @@ class Stack {
   sql::Query base_;
   bool sealed_;
   Scope& scope_;
-  std::vector<Value> values_;  // the input's columns first, in the order of the base's items
-  std::pmr::monotonic_buffer_resource arena_;
-  std::pmr::unordered_map<ColumnId, size_t> positions_{&arena_};
+  std::vector<Value> values_;  // those of the base first, in the order of its formulas
+  ColumnMap<Use>& uses_;
   Substitutes aliases_;  // renamed columns and constants, which cost nothing to repeat
 };
 
 }  // namespace
 
 sql::Query Transform(const Container& node, const Columns& wanted, Scope& scope) {
-  Stack stack(scope.QueryOf(node.input), scope);
+  thread_local ColumnMap<Use> uses;
+  Stack stack(scope.QueryOf(node.input), scope, uses);
   const std::optional<Container> keyed = PartitionByKeys(node);
-  for (const Container::Operation* operation : LiveOperations(keyed ? *keyed : node, wanted, scope.Graph()))
-    stack.Add(*operation);
+  for (const Container::Operation* operation : LiveOperations(keyed ? *keyed : node, wanted)) stack.Add(*operation);
   return stack.Finish(wanted);
 }
 

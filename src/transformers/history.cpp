@@ -11,7 +11,7 @@ sql::Query Transform(const History& node, const Columns& wanted, Scope& scope) {
     sql::Select& select =
         query.emplace_back(sql::Select{.from = scope.SourceOf(node.input), .where = {version->condition}});
     for (const ColumnId column : wanted)
-      select.items.push_back({column, version->values[std::ranges::find(node.columns, column) - node.columns.begin()]});
+      select.items.Add(column, version->values[std::ranges::find(node.columns, column) - node.columns.begin()]);
   }
   // Operations that share the SELECT would take its columns for the input's.
   return query.size() > 1 ? query : sql::Query{SelectFrom(scope.AddCte(query), wanted, scope.Graph())};

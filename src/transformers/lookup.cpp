@@ -31,7 +31,7 @@ sql::Query EveryMatch(const Lookup& node, const Columns& wanted, Scope& scope) {
   // A column that both sides have needs its new identity before they meet.
   if (!marks && std::ranges::find_first_of(own, other) == own.end())
     return {Joined(node, wanted, input, {side.from.relation, node.reference.columns}, node.condition, scope)};
-  if (marks) side.items.push_back({*node.marker, Integer(1)});
+  if (marks) side.items.Add(*node.marker, Integer(1));
   return {Joined(node, wanted, input, scope.AddCte({side}), node.condition, scope)};
 }
 
@@ -40,7 +40,7 @@ sql::Query FirstByKey(const Lookup& node, const Columns& wanted, Scope& scope) {
   Design& design = scope.Graph();
   const ColumnId number = node.marker ? *node.marker : AddNumber(design, "match number");
   sql::Select side = SelectSide(node.reference, scope);
-  side.items.push_back({number, RowNumber(*node.first->keys, node.first->order)});
+  side.items.Add(number, RowNumber(*node.first->keys, node.first->order));
   const sql::Source reference = scope.AddCte({side});
   const ExprPtr condition = Apply("and", {node.condition, IsFirst(design, number)});
   return {Joined(node, wanted, scope.SourceOf(node.input), reference, condition, scope)};
@@ -62,16 +62,16 @@ sql::Query FirstForEachValue(const Lookup& node, const Columns& wanted, const Ex
                              const sql::Source& reference, ColumnId place, Scope& scope) {
   Design& design = scope.Graph();
   sql::Select values{.distinct = true, .from = scope.SourceOf(node.input)};
-  for (const ExprPtr& value : sought) values.items.push_back({std::get<ColumnRef>(value->node).id, value});
+  for (const ExprPtr& value : sought) values.items.Add(std::get<ColumnRef>(value->node).id, value);
 
   sql::Select matches{.from = scope.AddCte({values}),
                       .join = sql::Joined{Join::Kind::kInner, reference, JoinCondition(node.condition, scope)}};
   const ExprPtr same_values = SelectKeys(sought, matches, design);
   for (const ColumnId column : reference.relation->columns) {
-    if (std::ranges::count(wanted, column) > 0) matches.items.push_back({column, design.Read(column)});
+    if (std::ranges::count(wanted, column) > 0) matches.items.Add(column, design.Read(column));
   }
   const ColumnId number = AddNumber(design, "match number");
-  matches.items.push_back({number, RowNumber(sought, {{design.Read(place)}})});
+  matches.items.Add(number, RowNumber(sought, {{design.Read(place)}}));
 
   const sql::Source found = scope.AddCte({matches});
   const ExprPtr condition = Apply("and", {same_values, IsFirst(design, number)});
@@ -85,9 +85,9 @@ sql::Query FirstForEachRow(const Lookup& node, const Columns& wanted, const sql:
   const ColumnId row = AddNumber(design, "input row"), number = AddNumber(design, "match number");
   const sql::Source input = scope.SourceOf(node.input);
   sql::Select numbered = SelectFrom(input, input.relation->columns, design);
-  numbered.items.push_back({row, RowNumber({}, {})});
+  numbered.items.Add(row, RowNumber({}, {}));
   sql::Select matches = Joined(node, wanted, scope.AddCte({numbered}), reference, node.condition, scope);
-  matches.items.push_back({number, RowNumber({design.Read(row)}, {{design.Read(place)}})});
+  matches.items.Add(number, RowNumber({design.Read(row)}, {{design.Read(place)}}));
 
   sql::Select select = SelectFrom(scope.AddCte({matches}), wanted, design);
   select.where = {IsFirst(design, number)};
@@ -98,7 +98,7 @@ sql::Query FirstForEachRow(const Lookup& node, const Columns& wanted, const sql:
 sql::Query FirstByCondition(const Lookup& node, const Columns& wanted, Scope& scope) {
   const ColumnId place = node.marker ? *node.marker : AddNumber(scope.Graph(), "reference row");
   sql::Select side = SelectSide(node.reference, scope);
-  side.items.push_back({place, RowNumber({}, node.first->order)});
+  side.items.Add(place, RowNumber({}, node.first->order));
   const sql::Source reference = scope.AddCte({side});
   const Exprs sought = SoughtValues(node, scope.Graph());
   // Beside a key, the values of a range seldom repeat.

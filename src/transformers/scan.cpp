@@ -10,8 +10,8 @@ void AddState(const std::vector<Carried>& state, const Design& design, sql::Sele
     const auto held = [&](const ExprPtr& value) {
       return Apply("to_own_type", {WithType(value, design[carried.column].type)});
     };
-    first.items.push_back({carried.column, held(carried.first)});
-    next.items.push_back({carried.column, held(carried.next)});
+    first.items.Add(carried.column, held(carried.first));
+    next.items.Add(carried.column, held(carried.next));
   }
 }
 

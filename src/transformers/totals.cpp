@@ -59,7 +59,7 @@ sql::Joined JoinGroups(const Grouping& grouping, const sql::Source& rows, Column
     const ColumnId total =
         item->value == window ? item->column : design.AddColumn({design[item->column].name + " part", window->type});
     held.push_back(total);
-    groups.items.push_back({total, WithoutWindow(*window)});
+    groups.items.Add(total, WithoutWindow(*window));
     totals[window] = design.Read(total);
   }
   return {Join::Kind::kInner, scope.AddCte({groups}), same_keys};
@@ -71,12 +71,14 @@ sql::Query JoinTotals(sql::Query query, Scope& scope) {
   if (!scope.Dialect().joins_back_groups) return query;
   sql::Select& select = query.front();
   std::vector<Grouping> groupings;
-  for (const Computed& item : select.items) Collect(item, item.value, groupings);
+  for (const Computed& item : select.items.formulas) Collect(item, item.value, groupings);
   if (groupings.size() < 2 || groupings.size() > kMostJoins) return query;
 
-  std::vector<Computed> items = std::move(select.items);
+  sql::Items items = std::move(select.items);
   Columns held;
-  for (const Computed& item : items) CollectColumns(*item.value, held);
+  items.ForEach([&](size_t i, const ExprPtr* formula) {
+    formula != nullptr ? CollectColumns(**formula, held) : held.push_back(items.columns[i]);
+  });
   std::ranges::sort(held);
   held.erase(std::unique(held.begin(), held.end()), held.end());
   Replacements totals;
@@ -87,7 +89,7 @@ sql::Query JoinTotals(sql::Query query, Scope& scope) {
     }
     select.join = JoinGroups(grouping, select.from, held, totals, scope);
   }
-  for (Computed& item : items) item.value = Replaced(item.value, totals);
+  for (Computed& item : items.formulas) item.value = Replaced(item.value, totals);
   select.items = std::move(items);
   return query;
 }

@@ -50,11 +50,12 @@ sql::Query Transform(const Loop& node, const Columns& wanted, Scope& scope);
 sql::Query Transform(const Opaque& node, const Columns& wanted, Scope& scope);
 sql::Query Transform(const Output& node, const Columns& wanted, Scope& scope);
 
-/// A SELECT that hands on the columns as they are.
+/// A SELECT that hands on the columns as they are. One that has no type but null is written anew.
 inline sql::Select SelectFrom(sql::Source source, const Columns& columns, const Design& design) {
-  sql::Select select{.from = std::move(source)};
-  select.items.reserve(columns.size());
-  for (const ColumnId column : columns) select.items.push_back({column, design.Read(column)});
+  sql::Select select{.items = {columns}, .from = std::move(source)};
+  for (const ColumnId column : columns) {
+    if (design[column].type.kind == TypeKind::kNull) select.items.formulas.push_back({column, design.Read(column)});
+  }
   return select;
 }
 

@@ -1,3 +1,4 @@
+#include <memory_resource>
 #include <unordered_map>
 
 #include "transformers/transform.h"
@@ -5,12 +6,13 @@
 namespace ddfconv {
 
 sql::Query Transform(const Union& node, const Columns& wanted, Scope& scope) {
-  std::unordered_map<ColumnId, size_t> positions;
+  std::pmr::monotonic_buffer_resource arena;
+  std::pmr::unordered_map<ColumnId, size_t> positions(node.columns.size(), &arena);
   for (size_t i = 0; i < node.columns.size(); ++i) positions.emplace(node.columns[i], i);
   sql::Query query;
   for (const Union::Branch& branch : node.branches) {
     sql::Select& select = query.emplace_back(sql::Select{.from = scope.SourceOf(branch.input)});
-    for (const ColumnId column : wanted) select.items.push_back({column, branch.values[positions.at(column)]});
+    for (const ColumnId column : wanted) select.items.Add(column, branch.values[positions.at(column)]);
   }
   return query;
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "expr/build.h"
 #include "transformers/transform.h"
@@ -31,15 +32,18 @@ void PickByLabel(const Unpivot& node, Design& design, sql::Select& select) {
   std::vector<Exprs> labels;
   for (const Exprs& row : node.rows) labels.push_back({has_labels ? row[position] : Integer(std::ssize(labels) + 1)});
 
-  for (Computed& item : select.items) {
-    const size_t picked = std::ranges::find(node.columns, item.column) - node.columns.begin();
-    if (picked == node.columns.size() || item.column == label) continue;
+  for (const ColumnId column : std::exchange(select.items, {}).columns) {
+    const size_t picked = std::ranges::find(node.columns, column) - node.columns.begin();
+    if (picked == node.columns.size() || column == label) {
+      select.items.Add(column, design.Read(column));
+      continue;
+    }
     Exprs choices;
     for (size_t i = 0; i < node.rows.size(); ++i) {
       choices.insert(choices.end(), {Apply("eq", {design.Read(label), labels[i][0]}), node.rows[i][picked]});
     }
-    choices.push_back(NullOf(item.value->type));
-    item.value = Choose(std::move(choices));
+    choices.push_back(NullOf(design.Read(column)->type));
+    select.items.Add(column, Choose(std::move(choices)));
   }
   select.expansion = {.columns = {label}, .rows = std::move(labels)};
 }
