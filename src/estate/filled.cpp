@@ -58,7 +58,7 @@ class Filler {
 
   NodeId Insert(std::string label, Columns columns, NodeKind kind) {
     const auto id = static_cast<NodeId>(place_);
-    InsertNode(design_, id, {Own().step, std::move(label), std::move(columns), std::move(kind)});
+    InsertNodes(design_, id, {Node{Own().step, std::move(label), std::move(columns), std::move(kind)}});
     ++place_;
     return id;
   }

@@ -100,7 +100,7 @@ class Links::Reader {
       design_.nodes[IndexOf(node_)].kind = input_;
       return;
     }
-    InsertNode(design_, node_, {step_, "stored", input_.columns, input_});
+    InsertNodes(design_, node_, {Node{step_, "stored", input_.columns, input_}});
     design_.nodes[IndexOf(node_) + 1].kind = std::move(container_);
   }
 

@@ -5,32 +5,42 @@
 #include "support/text.h"
 
 namespace ddfconv {
+namespace {
 
-ContainerBuilder::ContainerBuilder(Design& design, NodeId input) : design_(design), container_{.input = input} {
-  const Columns& columns = design[input].columns;
-  slots_.assign(columns.begin(), columns.end());
-  positions_.reserve(columns.size());
-  for (size_t i = 0; i < columns.size(); ++i) positions_.emplace(design[columns[i]].name, i);
+constexpr ColumnId kGap{UINT32_MAX};
+
+}  // namespace
+
+ContainerBuilder::ContainerBuilder(Design& design, NodeId input)
+    : design_(design), container_{.input = input}, slots_(design[input].columns), positions_(slots_.size()) {
+  for (size_t i = 0; i < slots_.size(); ++i) positions_.Add(design[slots_[i]].key, i);
+}
+
+std::optional<size_t> ContainerBuilder::PositionOf(std::string_view name) const {
+  return positions_.Find(
+      name, [&](size_t position) { return slots_[position] != kGap && design_[slots_[position]].name == name; });
+}
+
+void ContainerBuilder::Place(ColumnId column, size_t position) {
+  slots_[position] = column;
+  positions_.Add(design_[column].key, position);
 }
 
 std::optional<ColumnId> ContainerBuilder::Find(std::string_view name) const {
-  const auto found = positions_.find(name);
-  return found == positions_.end() ? std::nullopt : slots_[found->second];
+  const std::optional<size_t> position = PositionOf(name);
+  return position ? std::optional(slots_[*position]) : std::nullopt;
 }
 
 ColumnId ContainerBuilder::Get(std::string_view name) const {
   if (const auto column = Find(name)) return *column;
   std::vector<std::string_view> names;
-  for (const auto& [known, position] : positions_) names.push_back(known);
+  for (const ColumnId column : CurrentColumns()) names.push_back(design_[column].name);
   throw Fault("unknown-column", fmt::format("there is no column \"{}\" here{}", name, SuggestNames(name, names)));
 }
 
 Columns ContainerBuilder::CurrentColumns() const {
-  Columns columns;
-  columns.reserve(positions_.size());
-  for (const auto& slot : slots_) {
-    if (slot) columns.push_back(*slot);
-  }
+  Columns columns = slots_;
+  std::erase(columns, kGap);
   return columns;
 }
 
@@ -43,38 +53,34 @@ ColumnId ContainerBuilder::Compute(std::string name, ExprPtr value) {
 ColumnId ContainerBuilder::Set(std::string name, ExprPtr value) {
   const auto* same = std::get_if<ColumnRef>(&value->node);
   if (same != nullptr && Find(name) == same->id && design_[same->id].type == value->type) return same->id;
+  const std::optional<size_t> position = PositionOf(name);
   const ColumnId column = Compute(std::move(name), std::move(value));
-  const auto [entry, added] = positions_.emplace(design_[column].name, slots_.size());
-  if (added) slots_.emplace_back();
-  slots_[entry->second] = column;
+  if (position) return slots_[*position] = column;
+  slots_.emplace_back();
+  Place(column, slots_.size() - 1);
   return column;
 }
 
 void ContainerBuilder::Rename(const std::vector<std::pair<ColumnId, std::string>>& renames) {
   std::vector<size_t> positions;
   for (const auto& [column, name] : renames) {
-    positions.push_back(positions_.at(design_[column].name));
+    positions.push_back(PositionOf(design_[column].name).value());
     Remove(column);
   }
   std::optional<std::string> clash;
   for (size_t i = 0; i < renames.size(); ++i) {
     const auto& [column, name] = renames[i];
-    if (positions_.contains(name)) {
+    if (PositionOf(name)) {
       clash = fmt::format("cannot rename \"{}\" to \"{}\": that name is in use", design_[column].name, name);
       continue;
     }
-    const ColumnId renamed = design_[column].name == name ? column : Compute(name, design_.Read(column));
-    slots_[positions[i]] = renamed;
-    positions_.emplace(design_[renamed].name, positions[i]);
+    Place(design_[column].name == name ? column : Compute(name, design_.Read(column)), positions[i]);
   }
   if (clash) throw Fault("duplicate-column", *clash);
 }
 
 void ContainerBuilder::Remove(ColumnId column) {
-  const auto found = positions_.find(design_[column].name);
-  if (found == positions_.end()) return;
-  slots_[found->second].reset();
-  positions_.erase(found);
+  if (const std::optional<size_t> position = PositionOf(design_[column].name)) slots_[*position] = kGap;
 }
 
 void ContainerBuilder::Keep(ExprPtr condition) {

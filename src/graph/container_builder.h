@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "graph/design.h"
 
@@ -29,12 +28,14 @@ class ContainerBuilder {
   NodeId Finish(StepId step, std::string label = {});
 
  private:
+  std::optional<size_t> PositionOf(std::string_view name) const;
   ColumnId Compute(std::string name, ExprPtr value);
+  void Place(ColumnId column, size_t position);
 
   Design& design_;
   Container container_;
-  std::vector<std::optional<ColumnId>> slots_;  // a removed column leaves a gap, so that positions stay valid
-  std::unordered_map<std::string_view, size_t> positions_;
+  Columns slots_;        // a removed column leaves a gap, so that positions stay valid
+  NameIndex positions_;  // of all names that the slots have had
 };
 
 }  // namespace ddfconv

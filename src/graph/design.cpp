@@ -48,9 +48,16 @@ NodeId Design::AddNode(Node node) {
 
 ColumnId Design::AddColumn(Column column) {
   const auto id = static_cast<ColumnId>(columns.size());
-  column.reference = column.type.kind == TypeKind::kNull ? NullOf() : Reference(id, column.type);
+  column.key = KeyOfName(column.name);
+  column.reference = nullptr;
   columns.push_back(std::move(column));
   return id;
+}
+
+const ExprPtr& Design::Read(ColumnId column) const {
+  const Column& read = (*this)[column];
+  if (!read.reference) read.reference = read.type.kind == TypeKind::kNull ? NullOf() : Reference(column, read.type);
+  return read.reference;
 }
 
 TableId Design::AddTable(Table table) {

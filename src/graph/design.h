@@ -10,6 +10,7 @@
 #include "graph/nodes.h"
 #include "graph/table.h"
 #include "support/fault.h"
+#include "support/name_index.h"
 
 namespace ddfconv {
 
@@ -21,8 +22,9 @@ size_t IndexOf(Id id) {
 struct Column {
   std::string name;  ///< What the design calls it.
   Type type;
-  bool on_demand = false;  ///< Handed on only as far as something reads it, like a row's number in its file.
-  ExprPtr reference;       ///< Set by AddColumn, so that all who read the column share one node.
+  bool on_demand = false;     ///< Handed on only as far as something reads it, like a row's number in its file.
+  NameKey key{};              ///< Of the name. AddColumn sets it.
+  mutable ExprPtr reference;  ///< Made when it is first read, so that all who read the column share one node.
 };
 
 /// A calculation as the design spells it, to show beside the SQL.
@@ -84,8 +86,8 @@ struct Design {
   /// A table that the design already has, with the same origin and types, is returned in place of a second one.
   TableId AddTable(Table table);
 
-  /// An expression that reads the column.
-  const ExprPtr& Read(ColumnId column) const { return (*this)[column].reference; }
+  /// An expression that reads the column, or the null that is all it can hold.
+  const ExprPtr& Read(ColumnId column) const;
 
   void Report(std::optional<StepId> step, Severity severity, const Fault& fault);
 };

@@ -177,13 +177,14 @@ class Parts {
 
 class Renumberer : public PartVisitor {
  public:
-  explicit Renumberer(NodeId first) : first_(first) {}
+  Renumberer(NodeId first, size_t distance) : first_(first), distance_(distance) {}
   void Port(NodeId& node) override {
-    if (node >= first_) node = static_cast<NodeId>(IndexOf(node) + 1);
+    if (node >= first_) node = static_cast<NodeId>(IndexOf(node) + distance_);
   }
 
  private:
   NodeId first_;
+  size_t distance_;
 };
 
 void AddOnce(std::vector<NodeId>& nodes, NodeId node) {
@@ -196,11 +197,12 @@ void VisitParts(const Design& design, Node& node, PartVisitor& visitor) {
   std::visit(Parts(design, visitor), node.kind);
 }
 
-void InsertNode(Design& design, NodeId place, Node node) {
-  Renumberer renumberer(place);
+void InsertNodes(Design& design, NodeId place, std::vector<Node> nodes) {
+  Renumberer renumberer(place, nodes.size());
   for (Node& later : design.nodes) VisitParts(design, later, renumberer);
   for (Step& step : design.steps) renumberer.Port(step.result);
-  design.nodes.insert(design.nodes.begin() + static_cast<ptrdiff_t>(place), std::move(node));
+  design.nodes.insert(design.nodes.begin() + static_cast<ptrdiff_t>(place), std::make_move_iterator(nodes.begin()),
+                      std::make_move_iterator(nodes.end()));
 }
 
 std::vector<StepNodes> NodesOfSteps(const Design& design) {

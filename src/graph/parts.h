@@ -24,8 +24,8 @@ class PartVisitor {
 
 void VisitParts(const Design& design, Node& node, PartVisitor& visitor);
 
-/// Puts the node at that place, and moves the later ones up.
-void InsertNode(Design& design, NodeId place, Node node);
+/// Puts the nodes at that place, and moves the later ones up.
+void InsertNodes(Design& design, NodeId place, std::vector<Node> nodes);
 
 /// A step seen from outside.
 struct StepNodes {

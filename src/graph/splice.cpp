@@ -18,18 +18,19 @@ class Mover : public PartVisitor {
 }  // namespace
 
 void Checkpoint::Replace(NodeId node) const {
-  std::vector<Node> added(design_.nodes.begin() + static_cast<ptrdiff_t>(nodes_), design_.nodes.end());
+  std::vector<Node> added(std::make_move_iterator(design_.nodes.begin() + static_cast<ptrdiff_t>(nodes_)),
+                          std::make_move_iterator(design_.nodes.end()));
   std::vector<Step> new_steps(design_.steps.begin() + static_cast<ptrdiff_t>(steps_), design_.steps.end());
   design_.steps.resize(steps_);
   design_.nodes.resize(nodes_);
   added.back().label = design_[node].label;
   Mover mover(nodes_ - IndexOf(node));
-  size_t place = IndexOf(node);
-  for (Node& next : added) {
-    VisitParts(design_, next, mover);
-    if (&next != &added.back()) InsertNode(design_, static_cast<NodeId>(place++), std::move(next));
-  }
-  design_.nodes[place] = std::move(added.back());
+  for (Node& next : added) VisitParts(design_, next, mover);
+  Node last = std::move(added.back());
+  added.pop_back();
+  const size_t place = IndexOf(node) + added.size();
+  InsertNodes(design_, node, std::move(added));
+  design_.nodes[place] = std::move(last);
   for (Step& step : new_steps) {
     mover.Port(step.result);
     design_.AddStep(std::move(step));

@@ -100,6 +100,7 @@ class Follower : private PartVisitor {
     const TypeKind former_kind = value->type.kind;
     if (!Rewrite(value, true)) return;
     Column& made = design_.columns[IndexOf(column)];
+    const TypeKind read_as = design_.Read(column)->type.kind;
     if (defined_.insert(column).second) {
       if (value->type.kind != former_kind) made.type = value->type;
     } else if (const std::optional<Type> common = CommonType(made.type, value->type)) {
@@ -107,7 +108,7 @@ class Follower : private PartVisitor {
     } else {
       Conflict(fmt::format(R"(stacks {} and {} in "{}")", TypeName(made.type), TypeName(value->type), made.name));
     }
-    if (made.type.kind != made.reference->type.kind) made.reference = Reference(column, made.type);
+    if (made.type.kind != read_as) made.reference = Reference(column, made.type);
     FollowRename(column, *value);
   }
 
@@ -120,6 +121,7 @@ class Follower : private PartVisitor {
       const auto former = changes_.former_names.find(source);
       if (former == changes_.former_names.end() || former->second != name) continue;
       changes_.former_names.emplace(column, std::exchange(name, design_[source].name));
+      design_.columns[IndexOf(column)].key = design_[source].key;
       return;
     }
   }
@@ -226,7 +228,7 @@ NodeId ReplaceResult(Design& design, NodeId result, Node successor, SchemaChange
   size_t place = readers.empty() ? design.nodes.size() : readers.front();
   while (place > IndexOf(result) + 1 && design.nodes[place - 1].step > step) --place;
   const auto inserted = static_cast<NodeId>(place);
-  InsertNode(design, inserted, std::move(successor));
+  InsertNodes(design, inserted, {std::move(successor)});
 
   Redirector redirector(result, inserted);
   for (const size_t reader : readers) VisitParts(design, design.nodes[reader + 1], redirector);

@@ -119,11 +119,6 @@ Type TypeOf(int sql_type, int64_t precision, int64_t scale, bool extended, bool 
   return type;
 }
 
-const Field* FindField(const Link& link, std::string_view name) {
-  const auto found = std::ranges::find(link.fields, name, &Field::name);
-  return found == link.fields.end() ? nullptr : &*found;
-}
-
 void Job::Connect(Link link) {
   stages[link.from].outputs.push_back(links.size());
   stages[link.to].inputs.push_back(links.size());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "expr/type.h"
+#include "support/named_list.h"
 
 // A job as the designer shows it. Every kind of export is read into this, under the names that a .dsx uses.
 namespace ddfconv::datastage {
@@ -52,15 +53,12 @@ struct Link {
   Kind kind = Kind::kStream;
   size_t from = 0;  ///< Which of the job's stages.
   size_t to = 0;
-  std::vector<Field> fields;
+  NamedList<Field> fields;
   bool propagates = false;  ///< Runtime column propagation is on.
   /// The settings at each end. A Transformer's output has "Constraint", "Reject" (otherwise) and "RowLimit".
   Property source;
   Property target;
 };
-
-/// The field of that name, or null.
-const Field* FindField(const Link& link, std::string_view name);
 
 /// A Transformer's stage variable or loop variable.
 struct Variable {

@@ -26,33 +26,37 @@ std::string_view AfterDot(std::string_view name) { return Trim(name.substr(name.
 }  // namespace
 
 Offers OffersOf(const Design& design, const Stream& stream) {
-  Offers offers;
+  std::vector<Offer> offers;
   offers.reserve(stream.columns.size());
   for (const ColumnId column : stream.columns)
     offers.push_back({design[column].name, design.Read(column), stream.link->name});
   return offers;
 }
 
-const Offer* OfferFor(const Field& field, const Offers& offers) {
+Wish WishOf(const Field& field) {
   const std::string_view derivation = Trim(field.derivation);
-  const size_t bracket = derivation.find('(');
-  const bool is_marker = bracket != std::string_view::npos && derivation.ends_with(')');
-  std::string origin(derivation.substr(0, derivation.find('.')));
-  std::string_view name = derivation.empty() ? field.name : AfterDot(derivation);
-  if (is_marker) {
-    origin = fmt::format("{}({}", Trim(derivation.substr(0, bracket)), AfterDot(derivation.substr(bracket + 1)));
-    name = field.name;
+  if (const size_t bracket = derivation.find('('); bracket != std::string_view::npos && derivation.ends_with(')')) {
+    return {field.name,
+            fmt::format("{}({}", Trim(derivation.substr(0, bracket)), AfterDot(derivation.substr(bracket + 1))), true};
   }
+  return {derivation.empty() ? field.name : AfterDot(derivation),
+          std::string(derivation.substr(0, derivation.find('.')))};
+}
+
+const Offer* OfferFor(const Field& field, const Offers& offers) {
+  constexpr int kByOrigin = 3;
+  const Wish wish = WishOf(field);
   // A link keeps its old name in derivations when it is renamed, and a marker is tied to its value in several ways.
   const Offer* best = nullptr;
   int best_score = 0;
-  for (const Offer& offer : offers) {
-    const int by_name = offer.name == name ? 2 : static_cast<int>(EqualsIgnoringCase(offer.name, name));
-    if (by_name == 0 && !is_marker) continue;
-    if (is_marker && !offer.origin.ends_with(')') && offer.name != name) continue;
-    const int score = by_name + (EqualsIgnoringCase(offer.origin, origin) ? 3 : 0);
+  const auto consider = [&](const Offer& offer) {
+    const int by_name = offer.name == wish.name ? 2 : static_cast<int>(EqualsIgnoringCase(offer.name, wish.name));
+    if (wish.is_marker ? !offer.origin.ends_with(')') && by_name < 2 : by_name == 0) return;
+    const int score = by_name + (EqualsIgnoringCase(offer.origin, wish.origin) ? kByOrigin : 0);
     if (score > best_score) std::tie(best, best_score) = std::pair(&offer, score);
-  }
+  };
+  for (const Offer* offer : offers.Like(wish.name)) consider(*offer);
+  if (wish.is_marker && best_score < kByOrigin) std::ranges::for_each(offers, consider);
   return best;
 }
 
@@ -110,7 +114,7 @@ Order Rows::HandOnOrder(const Columns& sent, const Exprs& sources, Columns& hidd
       continue;
     }
     const Column& column = design[key.column];
-    if (!column.on_demand) key.column = Hold({column.name + " order", column.type, true}, column.reference);
+    if (!column.on_demand) key.column = Hold({column.name + " order", column.type, true}, design.Read(key.column));
     if (std::ranges::count(hidden, key.column) == 0) hidden.push_back(key.column);
   }
   return order;
@@ -156,7 +160,8 @@ void Rows::Send(size_t output, const Exprs& values, const Offers& offers) {
   result.order = rows.HandOnOrder(result.columns, sources, hidden);
   std::erase_if(visible, [&](ColumnId column) { return design[column].on_demand; });
   result.node = stream_.node;
-  if (!rows.operations_.empty() || visible != result.columns || design[stream_.node].step == stage_->id) {
+  if (!rows.operations_.empty() || !std::ranges::equal(visible, result.columns) ||
+      design[stream_.node].step == stage_->id) {
     hidden.insert(hidden.begin(), result.columns.begin(), result.columns.end());
     result.node = stage_->Add(std::move(hidden), Container{stream_.node, std::move(rows.operations_)},
                               stage_->outputs.size() > 1 || stage_->written ? link.name : "");

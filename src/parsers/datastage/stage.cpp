@@ -23,12 +23,13 @@ std::vector<SortKey> SortKeys(const Design& design, const Order& order) {
 }
 
 std::optional<ColumnId> StageReader::Find(const Stream& stream, std::string_view name) const {
-  const Columns& columns = stream.columns;
-  auto found = std::ranges::find_if(columns, [&](ColumnId column) { return design[column].name == name; });
-  if (found == columns.end())
-    found =
-        std::ranges::find_if(columns, [&](ColumnId column) { return EqualsIgnoringCase(design[column].name, name); });
-  return found == columns.end() ? std::nullopt : std::optional(*found);
+  const auto name_of = [&](ColumnId column) -> const std::string& { return design[column].name; };
+  std::optional<ColumnId> found;
+  for (const ColumnId* column : stream.columns.Like(name, name_of)) {
+    if (name_of(*column) == name) return *column;
+    if (!found && EqualsIgnoringCase(name_of(*column), name)) found = *column;
+  }
+  return found;
 }
 
 ColumnId StageReader::Get(const Stream& stream, std::string_view name) const {

@@ -30,8 +30,8 @@ struct Order {
 /// The rows on a link, or between two nodes of a stage.
 struct Stream {
   NodeId node{};
-  const Link* link = nullptr;  ///< The one on which they entered the stage.
-  Columns columns;             ///< Those that the design can name. The node may have more.
+  const Link* link = nullptr;   ///< The one on which they entered the stage.
+  NamedList<ColumnId> columns;  ///< Those that the design can name. The node may have more.
   Order order;
 };
 
@@ -90,9 +90,16 @@ struct Offer {
   ExprPtr value;
   std::string origin;  ///< The input link, or for a value that the stage makes its marker, such as "Sum(price)".
 };
-using Offers = std::vector<Offer>;
+using Offers = NamedList<Offer>;
 
 Offers OffersOf(const Design& design, const Stream& stream);
+/// What a field's derivation asks for.
+struct Wish {
+  std::string_view name;
+  std::string origin;
+  bool is_marker = false;
+};
+Wish WishOf(const Field& field);
 /// The one that the field's derivation names, or null.
 const Offer* OfferFor(const Field& field, const Offers& offers);
 

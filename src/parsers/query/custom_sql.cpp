@@ -34,7 +34,7 @@ Exprs ValuesFor(const std::vector<std::string>& names, const Rows& rows, Lowerin
   Exprs values;
   for (const std::string& name : names) {
     const auto namesakes =
-        std::ranges::count(rows.fields, Lower(name), [](const Field& one) { return Lower(one.name); });
+        std::ranges::count(rows.fields.Like(name), Lower(name), [](const Field* one) { return Lower(one->name); });
     values.push_back(namesakes > 1 ? nullptr : lowering.Column(rows, "", name));
   }
   if (std::ranges::count(values, nullptr) > 0 && rows.open.empty() && rows.fields.size() == names.size())

@@ -56,9 +56,9 @@ Table TableOf(const Node& name, const Language& language, Connection connection)
 const Field* FindField(const Rows& rows, std::string_view qualifier, std::string_view name) {
   std::vector<const Field*> found;
   const std::string lower = Lower(name);
-  for (const Field& field : rows.fields) {
-    if (field.name.size() != name.size() || (field.needs_qualifier && qualifier.empty())) continue;
-    if (Reaches(qualifier, field.table) && Lower(field.name) == lower) found.push_back(&field);
+  for (const Field* field : rows.fields.Like(name)) {
+    if (field->name.size() != name.size() || (field->needs_qualifier && qualifier.empty())) continue;
+    if (Reaches(qualifier, field->table) && Lower(field->name) == lower) found.push_back(field);
   }
   if (found.size() > 1 && found[0]->table == found[1]->table)
     std::erase_if(found, [&](const Field* field) { return field->name != name; });
@@ -103,7 +103,7 @@ Binder Lowering::BinderFor(Rows& rows) {
 
 Binder Lowering::BinderOfBoth(const Rows& left, const Rows& right) {
   Rows both = left;
-  both.fields.insert(both.fields.end(), right.fields.begin(), right.fields.end());
+  for (const Field& field : right.fields) both.fields.push_back(field);
   both.open.insert(both.open.end(), right.open.begin(), right.open.end());
   Binder binder = BinderFor(both);
   binder.column = [this, both](const Node& name) { return Resolve(name, both); };
@@ -116,7 +116,7 @@ Rows Lowering::AsTable(Selection selection, const std::string& alias) {
   if (!alias.empty()) rows.label = alias;
   algebra_.Project(rows, selection.items);
   rows.open = std::move(selection.open);
-  for (Field& field : rows.fields) field.table = alias;
+  for (Field& field : rows.fields.Edit()) field.table = alias;
   for (OpenTable& table : rows.open) table.alias = alias;
   return rows;
 }
@@ -161,7 +161,7 @@ Rows Lowering::ReadJoin(const Node& join) {
     if (kind == kFull) throw Fault("unsupported-function", "ddfconv cannot translate USING in a FULL JOIN");
     const Node name{.kind = syntax::Kind::kForm, .text = "NAME", .children = {word}};
     conditions.push_back(binder.Comparison("eq", {Resolve(name, left), Resolve(name, right)}));
-    for (Field& field : (kind == kRight ? left : right).fields)
+    for (Field& field : (kind == kRight ? left : right).fields.Edit())
       field.needs_qualifier |= Lower(field.name) == Lower(word.text);
   }
   algebra_.Join(left, right, kind, Apply("and", std::move(conditions)));

@@ -67,7 +67,7 @@ ExprPtr Algebra::Compute(Rows& rows, const Named& value) {
 
 void Algebra::Project(Rows& rows, const std::vector<Named>& values) {
   std::vector<Computed> columns;
-  rows.fields.clear();
+  rows.fields = {};
   for (const Named& value : values) {
     columns.push_back(NewColumn(value));
     rows.fields.push_back({"", value.name, columns.back().column});
@@ -95,7 +95,7 @@ Substitutes Algebra::Join(Rows& left, const Rows& right, Join::Kind kind, const 
       const Column& original = design[column];
       columns.push_back(column);
       if (may_lack && !original.type.nullable) {
-        columns.back() = NewColumn({original.name, WithType(original.reference, Nullable(original.type))}).column;
+        columns.back() = NewColumn({original.name, WithType(design.Read(column), Nullable(original.type))}).column;
         replaced[column] = design.Read(columns.back());
       }
       made.columns.push_back({columns.back(), column});
@@ -109,9 +109,9 @@ Substitutes Algebra::Join(Rows& left, const Rows& right, Join::Kind kind, const 
   left.label = "with " + right.label;
   left.node = design.AddNode({step, left.label, std::move(columns), std::move(join)});
   left.extensible = false;
-  left.fields.insert(left.fields.end(), right.fields.begin(), right.fields.end());
+  for (const Field& field : right.fields) left.fields.push_back(field);
   left.open.insert(left.open.end(), right.open.begin(), right.open.end());
-  for (Field& field : left.fields)
+  for (Field& field : left.fields.Edit())
     field.column = std::get<ColumnRef>(Substitute(design.Read(field.column), replaced)->node).id;
   return replaced;
 }

@@ -7,6 +7,7 @@
 #include "expr/substitute.h"
 #include "graph/design.h"
 #include "parsers/query/schema.h"
+#include "support/named_list.h"
 
 namespace ddfconv::query {
 
@@ -28,7 +29,7 @@ struct OpenTable {
 struct Rows {
   NodeId node{};
   std::string label;  ///< For the nodes that follow it.
-  std::vector<Field> fields;
+  NamedList<Field> fields;
   std::vector<OpenTable> open;
   bool extensible = false;  ///< The node is a Container that nothing reads yet.
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_set>
 
 #include "expr/core_functions.h"
@@ -39,6 +40,22 @@ bool TakesTypeFrom(const Expr& parent, size_t operand) {
          IsOneOf(FunctionOf(parent)->name, " add subtract multiply remainder negate abs round ");
 }
 
+/// The columns that the value reads through the operands that `follows` picks.
+Columns ColumnsThrough(const Expr& value, bool (*follows)(const Expr& parent, size_t operand)) {
+  Columns columns;
+  std::unordered_set<const Expr*> seen;
+  for (std::vector<const Expr*> waiting{&value}; !waiting.empty();) {
+    const Expr& expr = *waiting.back();
+    waiting.pop_back();
+    if (const auto* column = std::get_if<ColumnRef>(&expr.node)) columns.push_back(column->id);
+    if (IsLeaf(expr) || !seen.insert(&expr).second) continue;
+    for (size_t i = 0; i < expr.operands.size(); ++i) {
+      if (follows(expr, i)) waiting.push_back(expr.operands[i].get());
+    }
+  }
+  return columns;
+}
+
 }  // namespace
 
 std::optional<std::vector<TableColumn>> ColumnsInCatalog(const Catalog& catalog, const DatabaseOrigin& table,
@@ -72,10 +89,10 @@ void Schema::Settle(Design& design, const Catalog& catalog, const std::function<
 }
 
 KnownTable& Schema::TableNamed(Table table, const Language& language) {
-  for (KnownTable& known : tables_) {
-    if (IsSameTable(known.table, table)) return known;
-  }
   auto& origin = std::get<DatabaseOrigin>(table.origin);
+  const auto is_it = [&](size_t position) { return IsSameTable(tables_[position].table, table); };
+  if (const std::optional<size_t> position = table_names_.Find(origin.name, is_it)) return tables_[*position];
+  table_names_.Add(KeyOfName(origin.name), tables_.size());
   KnownTable known{.language = &language};
   if (const Catalog::Entry* entry = catalog_.Find(origin)) {
     table.columns = ColumnsInCatalog(catalog_, origin, language).value_or(table.columns);
@@ -111,7 +128,8 @@ KnownTable& Schema::Listed(Table table) {
 
 ExprPtr Schema::Discover(KnownTable& table, const std::string& name, Design& design) {
   std::vector<TableColumn>& columns = table.table.columns;
-  if (std::ranges::none_of(columns, [&](const TableColumn& column) { return Lower(column.name) == Lower(name); })) {
+  for (size_t i = table.names.Size(); i < columns.size(); ++i) table.names.Add(KeyOfName(columns[i].name), i);
+  if (!table.names.Find(name, [&](size_t i) { return Lower(columns[i].name) == Lower(name); })) {
     columns.push_back({name});
     table.guessed.push_back(true);
     discovered_ = true;
@@ -122,33 +140,37 @@ ExprPtr Schema::Discover(KnownTable& table, const std::string& name, Design& des
 }
 
 void Schema::Track(ColumnId column, KnownTable& table, size_t position) {
-  slots_.emplace(column, Slot{&table, position});
+  const Slot slot{&table, position};
+  if (table.guessed[position]) guesses_[column] = {{slot}, slot};
 }
 
-void Schema::Derive(ColumnId column, const ExprPtr& value) { values_.emplace(column, value); }
+void Schema::Derive(ColumnId column, const ExprPtr& value) {
+  const Guesses more = GuessesIn(*value);
+  if (!more.typing) return;
+  Guesses& known = guesses_[column];
+  known.handed_on.insert(known.handed_on.end(), more.handed_on.begin(), more.handed_on.end());
+  if (!known.typing) known.typing = more.typing;
+}
 
-std::vector<Schema::Slot> Schema::SlotsOf(const Expr& value, bool (*follows)(const Expr&, size_t)) const {
-  std::vector<Slot> slots;
-  std::unordered_set<const Expr*> seen;
-  for (std::vector<const Expr*> waiting{&value}; !waiting.empty();) {
-    const Expr& expr = *waiting.back();
-    waiting.pop_back();
-    if (!seen.insert(&expr).second) continue;
-    for (size_t i = 0; i < expr.operands.size(); ++i) {
-      if (follows(expr, i)) waiting.push_back(expr.operands[i].get());
-    }
-    const auto* column = std::get_if<ColumnRef>(&expr.node);
-    if (column == nullptr) continue;
-    if (const auto slot = slots_.find(column->id); slot != slots_.end()) slots.push_back(slot->second);
-    for (auto [at, end] = values_.equal_range(column->id); at != end; ++at) waiting.push_back(at->second.get());
+Schema::Guesses Schema::GuessesIn(const Expr& value) const {
+  Guesses guesses;
+  for (const ColumnId column : ColumnsThrough(value, TakesTypeFrom)) {
+    const auto found = guesses_.find(column);
+    if (found != guesses_.end() && !guesses.typing) guesses.typing = found->second.typing;
   }
-  std::erase_if(slots, [](const Slot& slot) { return !slot.table->guessed[slot.position]; });
-  return slots;
+  if (!guesses.typing) return guesses;
+  std::set<Slot> slots;
+  for (const ColumnId column : ColumnsThrough(value, HandsOn)) {
+    if (const auto found = guesses_.find(column); found != guesses_.end())
+      slots.insert(found->second.handed_on.begin(), found->second.handed_on.end());
+  }
+  guesses.handed_on.assign(slots.begin(), slots.end());
+  return guesses;
 }
 
 void Schema::Assume(const Expr& value, const Type& type, bool firmly) {
   if (type.kind <= TypeKind::kUnknown) return;
-  for (const Slot& slot : SlotsOf(value, HandsOn)) {
+  for (const Slot& slot : GuessesIn(value).handed_on) {
     Type kind{.kind = type.kind, .precision = type.precision, .scale = type.scale};
     if (kind.kind == TypeKind::kDecimal && kind.precision == 0) kind.kind = TypeKind::kReal;
     if (kind.kind == TypeKind::kString) kind.collation = slot.table->language->collation;
@@ -158,11 +180,11 @@ void Schema::Assume(const Expr& value, const Type& type, bool firmly) {
 }
 
 void Schema::RequireType(const Expr& value, std::string_view call) {
-  const std::vector<Slot> slots = SlotsOf(value, TakesTypeFrom);
-  if (slots.empty()) return;
-  const Table& table = slots.front().table->table;
+  const std::optional<Slot> slot = GuessesIn(value).typing;
+  if (!slot) return;
+  const Table& table = slot->table->table;
   NoteDoubt(fmt::format("what {} does depends on the type of \"{}\" in {}, which --catalog can supply", call,
-                        table.columns[slots.front().position].name, table.title));
+                        table.columns[slot->position].name, table.title));
 }
 
 bool Schema::Learn() {
@@ -177,8 +199,7 @@ bool Schema::Learn() {
     slot.table->guessed[slot.position] = !firm;
   }
   proposals_.clear();
-  slots_.clear();
-  values_.clear();
+  guesses_.clear();
   listed_.clear();
   discovered_ = false;
   notes_ = {};

@@ -17,6 +17,7 @@ struct KnownTable {
   const Language* language = nullptr;
   bool open = true;           ///< Nothing lists its columns, so it has those that are used.
   std::vector<bool> guessed;  ///< For each column, whether only its use suggests its type.
+  NameIndex names;            ///< Of the columns, as far as Discover has seen them.
 };
 
 /// What the catalog says of a table, by its database's names for types; nothing where it is not listed. Throws Fault.
@@ -37,7 +38,7 @@ class Schema {
   /// Adds a column to an open table, and gives a stand-in for it in this pass.
   ExprPtr Discover(KnownTable& table, const std::string& name, Design& design);
 
-  /// Says where a column comes from.
+  /// Says where a column comes from, before anything reads it.
   void Track(ColumnId column, KnownTable& table, size_t position);
   void Derive(ColumnId column, const ExprPtr& value);
 
@@ -62,6 +63,12 @@ class Schema {
   struct Slot {
     KnownTable* table;
     size_t position;
+    auto operator<=>(const Slot&) const = default;
+  };
+  /// The tables' columns of guessed type that a value is made of.
+  struct Guesses {
+    std::vector<Slot> handed_on;  // those whose values it may have
+    std::optional<Slot> typing;   // the first that its type may follow
   };
   struct Proposal {
     Slot slot;
@@ -71,20 +78,19 @@ class Schema {
 
   Schema(const Design& design, const Catalog& catalog) : design_(design), catalog_(catalog) {}
 
-  /// The tables' columns that the value is made of, through the operands that `follows` picks.
-  std::vector<Slot> SlotsOf(const Expr& value, bool (*follows)(const Expr& parent, size_t operand)) const;
+  Guesses GuessesIn(const Expr& value) const;
   /// Ends a pass, and says whether it showed anything new.
   bool Learn();
 
   const Design& design_;
   const Catalog& catalog_;
   std::deque<KnownTable> tables_;
+  NameIndex table_names_;
   bool knows_collations_ = false;
 
   // Of this pass.
   std::deque<KnownTable> listed_;
-  std::unordered_map<ColumnId, Slot> slots_;
-  std::unordered_multimap<ColumnId, ExprPtr> values_;
+  std::unordered_map<ColumnId, Guesses> guesses_;
   std::vector<Proposal> proposals_;
   bool discovered_ = false;
   Notes notes_;

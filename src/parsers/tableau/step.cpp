@@ -97,29 +97,39 @@ Stream Editor::Finish(std::string label) {
   return std::move(stream);
 }
 
+std::optional<size_t> NameSet::PositionOf(std::string_view name) const {
+  return positions_.Find(name, [&](size_t position) { return names_[position].text == name; });
+}
+
+bool NameSet::Claim(const std::string& name) {
+  if (PositionOf(name)) return false;
+  positions_.Add(KeyOfName(name), names_.size());
+  names_.push_back({name});
+  return true;
+}
+
 std::string NameSet::Take(std::string name) {
-  const auto [entry, is_new] = last_numbers_.try_emplace(name, 0);
-  if (is_new) return name;
+  if (Claim(name)) return name;
+  const size_t position = PositionOf(name).value();
   // "Scent-2" counts on to "Scent-3".
   const size_t dash = name.rfind('-');
   const auto own = dash == std::string::npos ? std::nullopt : ParseInteger(std::string_view(name).substr(dash + 1));
   const bool counts_on = own && *own < INT32_MAX;
   const std::string stem = counts_on ? name.substr(0, dash) : name;
-  int64_t& number = entry->second;
-  number = std::max(number, counts_on ? *own : 0);
+  int64_t number = std::max(names_[position].last_number, counts_on ? *own : 0);
   do {
     name = fmt::format("{}-{}", stem, ++number);
-  } while (!last_numbers_.try_emplace(name, 0).second);
+  } while (!Claim(name));
+  names_[position].last_number = number;
   return name;
 }
 
 Stream Combine(const std::vector<Stream>& inputs, NodeId node) {
   Stream result{.node = node};
+  NameSet sources;
   for (const Stream& input : inputs) {
-    for (const std::string& source : input.sources) {
-      if (std::find(result.sources.begin(), result.sources.end(), source) == result.sources.end())
-        result.sources.push_back(source);
-    }
+    std::ranges::copy_if(input.sources, std::back_inserter(result.sources),
+                         [&](const std::string& source) { return sources.Claim(source); });
     for (const std::string_view output : input.incremental_for) result.incremental_for.insert(output);
     result.sources_certain &= input.sources_certain;
     if (!result.open_at) result.open_at = input.open_at;

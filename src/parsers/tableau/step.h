@@ -101,11 +101,19 @@ class Editor {
 class NameSet {
  public:
   /// Takes the name if it is free, and says whether it was.
-  bool Claim(const std::string& name) { return last_numbers_.try_emplace(name, 0).second; }
+  bool Claim(const std::string& name);
   std::string Take(std::string name);
 
  private:
-  std::unordered_map<std::string, int64_t> last_numbers_;
+  struct Name {
+    std::string text;
+    int64_t last_number = 0;
+  };
+
+  std::optional<size_t> PositionOf(std::string_view name) const;
+
+  std::vector<Name> names_;
+  NameIndex positions_;
 };
 
 /// What a step that combines streams knows of its result.

@@ -52,8 +52,9 @@ Field FieldOf(const Json& json) {
 /// Derivations, lookup keys and purposes are on the ports, by column name.
 void Annotate(const Json& entries, std::string Field::*expression, Link& link) {
   for (const Json& entry : entries.Items()) {
-    const auto field = std::ranges::find(link.fields, entry["columnName"].Text(), &Field::name);
-    if (field == link.fields.end()) continue;
+    std::vector<Field>& fields = link.fields.Edit();
+    const auto field = std::ranges::find(fields, entry["columnName"].Text(), &Field::name);
+    if (field == fields.end()) continue;
     if (!entry["parsedExpression"].IsEmpty()) (*field).*expression = entry["parsedExpression"].Text();
     if (!entry["expire"].IsEmpty()) field->expiry = entry["expire"].Text();
     if (!entry["SCDPurpose"].IsEmpty()) field->scd_purpose = static_cast<int>(NumberIn(entry["SCDPurpose"].Text()));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "expr/collation.h"
 #include "expr/nulls.h"
@@ -49,6 +50,12 @@ constexpr Measure kMeasures[] = {
 };
 // clang-format on
 
+/// An output's field, under the name or the marker that it asks for.
+struct Asker {
+  std::string name;
+  const Field* field;
+};
+
 class AggregatorReader {
  public:
   explicit AggregatorReader(StageReader& stage)
@@ -56,7 +63,15 @@ class AggregatorReader {
         design_(stage.design),
         settings_(stage.stage.properties),
         input_(stage.OnlyInput()),
-        node_{input_.node} {}
+        node_{input_.node} {
+    for (size_t i = 0; i < stage.outputs.size(); ++i) {
+      for (const Field& field : stage.Output(i).fields) {
+        const Wish wish = WishOf(field);
+        askers_.push_back({std::string(wish.name), &field});
+        if (wish.is_marker) askers_.push_back({wish.origin, &field});
+      }
+    }
+  }
 
   void Read() && {
     Stream result{.link = input_.link, .order = {.is_total = settings_["method"].value == "sort"}};
@@ -64,7 +79,7 @@ class AggregatorReader {
       Type type = design_[key.column].type;
       if (key.ignores_case && type.kind == TypeKind::kString) type.collation = Collation::kIgnoreCase;
       node_.keys.push_back({design_.AddColumn(design_[key.column]), Reference(key.column, type)});
-      key.column = result.columns.emplace_back(node_.keys.back().column);
+      result.columns.push_back(key.column = node_.keys.back().column);
       result.order.keys.push_back(key);
     }
     offers_ = OffersOf(design_, result);
@@ -82,7 +97,10 @@ class AggregatorReader {
     } else {
       RefuseValue(mode);
     }
-    for (const Computed& measure : node_.measures) result.columns.push_back(measure.column);
+    for (const Computed& measure : node_.measures) {
+      offers_.Edit()[result.columns.size()].value = design_.Read(measure.column);
+      result.columns.push_back(measure.column);
+    }
     result.node = stage_.Add(result.columns, node_, "groups");
     SendToAll(stage_, Rows(stage_, result), offers_);
   }
@@ -127,19 +145,27 @@ class AggregatorReader {
 
   /// The stage computes in doubles. Exact numbers give the same results or better ones, but not the same text.
   void Add(const Property& output, std::string marker, ExprPtr value, bool is_double) {
-    Offer& offer = offers_.emplace_back(Offer{TextOf(stage_, output), nullptr, std::move(marker)});
-    std::vector<Type> targets;
-    for (size_t i = 0; i < stage_.outputs.size(); ++i) {
-      for (const Field& field : stage_.Output(i).fields) {
-        if (OfferFor(field, offers_) == &offer) targets.push_back(field.type);
-      }
-    }
+    std::string name = TextOf(stage_, output);
+    offers_.push_back({name, nullptr, std::move(marker)});
+    const std::vector<Type> targets = TargetsOf(offers_.back());
     if (is_double && IsNumber(value->type.kind) && std::ranges::count(targets, TypeKind::kString, &Type::kind) > 0)
       value = Assign(value, kDouble);
     // Converting here spares the mapping a SELECT of its own.
     if (targets.size() == 1 && IsNumber(targets[0].kind)) value = Assign(value, targets[0]);
-    node_.measures.push_back({design_.AddColumn({offer.name, value->type}), value});
-    offer.value = design_.Read(node_.measures.back().column);
+    node_.measures.push_back({design_.AddColumn({std::move(name), value->type}), value});
+  }
+
+  /// The types of the fields that take the offer.
+  std::vector<Type> TargetsOf(const Offer& offer) const {
+    std::set<const Field*> takers;
+    for (const std::string& name : {offer.name, offer.origin}) {
+      for (const Asker* asker : askers_.Like(name)) {
+        if (OfferFor(*asker->field, offers_) == &offer) takers.insert(asker->field);
+      }
+    }
+    std::vector<Type> types;
+    for (const Field* field : takers) types.push_back(field->type);
+    return types;
   }
 
   StageReader& stage_;
@@ -147,7 +173,8 @@ class AggregatorReader {
   const Property& settings_;
   const Stream& input_;
   Aggregate node_;
-  Offers offers_;
+  Offers offers_;  // those of the measures get their values last
+  NamedList<Asker> askers_;
 };
 
 }  // namespace

@@ -128,7 +128,7 @@ void SendChanges(StageReader& stage, bool is_difference) {
     if (!Keeps(stage, name, is_difference || std::string_view(name) != "Copy")) rows.Keep(Unless(pairing.Is(code)));
   }
   Offers offers;
-  for (const ColumnId column : is_difference ? pairing.before.columns : Columns())
+  for (const ColumnId column : is_difference ? pairing.before.columns : NamedList<ColumnId>())
     offers.push_back(pairing.Either(pairing.before, column, pairing.Is(codes.inserted)));
   for (const ColumnId column : pairing.after.columns) {
     if (is_difference && stage.Find(pairing.before, stage.design[column].name)) continue;

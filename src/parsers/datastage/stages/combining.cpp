@@ -17,13 +17,13 @@ Join::Side AsSide(Design& design, Stream& stream, bool may_be_missing) {
     column.type.nullable |= may_be_missing;
     side.columns.push_back({aliases[original] = design.AddColumn(std::move(column)), original});
   }
-  for (ColumnId& column : stream.columns) column = aliases.at(column);
+  for (ColumnId& column : stream.columns.Edit()) column = aliases.at(column);
   for (OrderKey& key : stream.order.keys) key.column = aliases.at(key.column);
   return side;
 }
 
 ExprPtr OrDefault(const Design& design, ColumnId column, const Link& link, bool nullable) {
-  const Field* field = FindField(link, design[column].name);
+  const Field* field = link.fields.Find(design[column].name);
   const ExprPtr& value = design.Read(column);
   const ExprPtr zero = ZeroOf(value->type);
   if ((field != nullptr ? field->type.nullable : nullable) || !value->type.nullable || !zero) return value;

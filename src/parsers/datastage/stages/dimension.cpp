@@ -34,7 +34,7 @@ class DimensionReader {
     if (keys.empty()) throw Fault("unsupported-setting", "its dimension has no business key");
     AssumeOneVersion();
     match_ = LookUp(stage_, source_, CurrentRows(), keys, Pick::kFirst);
-    for (Offer& offer : OffersOf(design_, match_.reference)) names_.push_back(std::move(offer));
+    for (const Offer& offer : OffersOf(design_, match_.reference)) names_.push_back(offer);
     Classify();
     SendUpdates();
     for (size_t i = 0; i < stage_.outputs.size(); ++i) {
@@ -51,7 +51,7 @@ class DimensionReader {
   }
 
   int PurposeOf(const Field& field) const {
-    const Field* stored = FindField(*dimension_.link, field.name);
+    const Field* stored = dimension_.link->fields.Find(field.name);
     return field.scd_purpose != 0 || stored == nullptr ? field.scd_purpose : stored->scd_purpose;
   }
 
@@ -147,8 +147,8 @@ class DimensionReader {
   /// The stream sees the dimension as it is after the update.
   void SendStream(size_t output) {
     Offers names = names_;
-    for (Offer& offer : names) {
-      const Field* field = FindField(stage_.Output(update_output_), offer.name);
+    for (Offer& offer : names.Edit()) {
+      const Field* field = stage_.Output(update_output_).fields.Find(offer.name);
       if (field == nullptr || offer.origin != dimension_.link->name) continue;
       offer.value = PurposeOf(*field) == kType1 ? Incoming(*field) : If(is_new_, Incoming(*field), Stored(*field));
     }

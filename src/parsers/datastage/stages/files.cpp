@@ -169,7 +169,7 @@ void ReadSequentialFile(StageReader& stage) {
     // The file's format has only the declared columns, so those that propagate are not written.
     Stream stream = stage.OnlyInput();
     if (!stream.link->fields.empty() && !settings["schemafile"].IsOn())
-      stream.columns.resize(stream.link->fields.size());
+      stream.columns.Edit().resize(stream.link->fields.size());
     return WriteToFile(stage, stream, settings["file"], AppendIf(settings["append\\overwrite"].value == "append"));
   }
   const auto is_reject = [&](size_t link) { return stage.job.links[link].kind == Link::Kind::kReject; };

@@ -129,12 +129,12 @@ void ReadColumnGenerator(StageReader& stage) {
     const std::string name = TextOf(stage, *column), marker = "Generate(" + name + ')';
     const std::vector<Field>& fields = stage.Output(0).fields;
     const auto marked = std::ranges::find(fields, marker, &Field::derivation);
-    const Field* field = marked != fields.end() ? &*marked : FindField(stage.Output(0), name);
+    const Field* field = marked != fields.end() ? &*marked : stage.Output(0).fields.Find(name);
     if (field == nullptr) continue;
     offers.push_back({name, ValueMaker(stage, *field, row).Make(), marker});
     if (!IsLiteral(*offers.back().value)) stage.OrderOf(input);
   }
-  for (Offer& offer : OffersOf(stage.design, input)) offers.push_back(std::move(offer));
+  for (const Offer& offer : OffersOf(stage.design, input)) offers.push_back(offer);
   SendToAll(stage, rows, offers);
 }
 

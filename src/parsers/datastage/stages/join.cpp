@@ -32,14 +32,13 @@ class Chain {
       const std::string& name = design_[joined_.columns[i]].name;
       const auto key =
           std::ranges::find(key_places_, name, [&](size_t place) { return design_[joined_.columns[place]].name; });
-      const bool is_first = std::ranges::count(offers, name, &Offer::name) == 0;
       if (key != key_places_.end() && kind_ == Kind::kFull) {
-        offers.push_back({(*key == i ? "leftRec_" : "rightRec_") + name, Value(i)});
         // Cloud Pak's mapping names the key by its link instead.
         const std::string qualified = sources_[i].link->name + '.' + name;
-        if (std::ranges::count(stage_.Output(output).fields, qualified, &Field::derivation) > 0)
-          offers.back() = {name, Value(i), sources_[i].link->name};
-      } else if (is_first) {
+        const bool is_qualified = std::ranges::count(stage_.Output(output).fields, qualified, &Field::derivation) > 0;
+        offers.push_back(is_qualified ? Offer{name, Value(i), sources_[i].link->name}
+                                      : Offer{(*key == i ? "leftRec_" : "rightRec_") + name, Value(i)});
+      } else if (offers.Find(name) == nullptr) {
         offers.push_back({name, key != key_places_.end() ? design_.Read(joined_.columns[*key]) : Value(i)});
       }
     }
@@ -68,7 +67,7 @@ class Chain {
     Join join{.kind = kind_,
               .left = AsSide(design_, joined_, kind_ == Kind::kRight || kind_ == Kind::kFull),
               .right = AsSide(design_, right, kind_ == Kind::kLeft || kind_ == Kind::kFull)};
-    joined_.columns.insert(joined_.columns.end(), right.columns.begin(), right.columns.end());
+    for (const ColumnId column : right.columns) joined_.columns.push_back(column);
 
     Exprs conditions;
     Keys leading;

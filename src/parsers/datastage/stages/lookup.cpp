@@ -147,13 +147,13 @@ class LookupReader {
  private:
   /// A range is on the stream's column, or on the reference's.
   Exprs Ranges(const Stream& reference) const {
-    Offers offers = OffersOf(stage_.design, reference);
-    offers.insert(offers.end(), offers_.begin(), offers_.end());
     Exprs conditions;
     for (const Stream* side : {&primary_, &reference}) {
       for (const Field& field : side->link->fields) {
         if (!IsRange(field) || (side == &primary_ && !Contains(field.key_expression, reference.link->name + '.')))
           continue;
+        Offers offers = OffersOf(stage_.design, reference);
+        for (const Offer& offer : offers_) offers.push_back(offer);
         AddRange(stage_, field.key_expression, stage_.design.Read(stage_.Get(*side, field.name)), offers, conditions);
       }
     }

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "parsers/datastage/expression/calculation.h"
 #include "parsers/datastage/stages/common.h"
@@ -64,8 +66,8 @@ class ModifyReader {
     if (word.empty() || word == "nowarn") return;
     if (word != "keep" && word != "drop") return Assignment(statement);
     for (const std::string_view name : Split(statement.substr(word.size()), ',')) {
-      if (word == "keep") kept_.emplace_back(Trim(name));
-      if (word == "drop") gone_.push_back(stage_.Get(input_, Trim(name)));
+      if (word == "keep") kept_.emplace(Trim(name));
+      if (word == "drop") gone_.insert(stage_.Get(input_, Trim(name)));
     }
   }
 
@@ -74,11 +76,8 @@ class ModifyReader {
     Offers offers;
     for (const ColumnId column : input_.columns) {
       const std::string& name = stage_.design[column].name;
-      for (const auto& [source, offer] : made_) {
-        if (source == column) offers.push_back(offer);
-      }
-      const bool replaced = std::ranges::any_of(made_, [&](const auto& made) { return made.second.name == name; });
-      if (!replaced && std::ranges::count(gone_, column) == 0 && (kept_.empty() || std::ranges::count(kept_, name) > 0))
+      for (auto [made, end] = made_.equal_range(column); made != end; ++made) offers.push_back(made->second);
+      if (!made_names_.contains(name) && !gone_.contains(column) && (kept_.empty() || kept_.contains(name)))
         offers.push_back({name, stage_.design.Read(column)});
     }
     return offers;
@@ -92,7 +91,7 @@ class ModifyReader {
     if (colon < equals && statement.find('[') < equals) equals = statement.find('=', statement.find(']'));
     if (equals == std::string_view::npos) RefuseValue({"specification", std::string(statement)});
     const std::string name(Trim(statement.substr(0, std::min(colon, equals))));
-    const Field* field = stage_.outputs.empty() ? nullptr : FindField(stage_.Output(0), name);
+    const Field* field = stage_.outputs.empty() ? nullptr : stage_.Output(0).fields.Find(name);
     std::optional<Type> type = field != nullptr ? std::optional(field->type) : std::nullopt;
     if (colon < equals) type = SchemaTypeOf(std::string(statement.substr(colon + 1, equals - colon - 1)));
 
@@ -105,15 +104,17 @@ class ModifyReader {
     const ColumnId source = stage_.Get(input_, Trim(arguments.substr(0, comma)));
     ExprPtr value = stage_.design.Read(source);
     if (!conversion.empty()) value = ApplyConversion(conversion, option, value, type);
-    made_.emplace_back(source, Offer{name, type ? Assign(value, *type) : value});
-    gone_.push_back(source);
+    made_.emplace(source, Offer{name, type ? Assign(value, *type) : value});
+    made_names_.insert(name);
+    gone_.insert(source);
   }
 
   StageReader& stage_;
   const Stream& input_;
-  std::vector<std::pair<ColumnId, Offer>> made_;
-  Columns gone_;
-  std::vector<std::string> kept_;
+  std::multimap<ColumnId, Offer> made_;  // by the column that it is made from
+  std::set<std::string> made_names_;
+  std::set<ColumnId> gone_;
+  std::set<std::string> kept_;
 };
 
 }  // namespace

@@ -57,7 +57,7 @@ void PivotHorizontally(StageReader& stage) {
   Columns columns = design[stream.node].columns;
   columns.insert(columns.end(), node.columns.begin(), node.columns.end());
   stream.order.keys.push_back({node.columns.front()});
-  stream.columns.clear();
+  stream.columns = {};
   stream.node = stage.Add(std::move(columns), std::move(node), "rows");
   Rows(stage, stream).Send(0, values);
 }
@@ -77,7 +77,7 @@ void PivotVertically(StageReader& stage) {
   Aggregate node{.input = rows.Finish("places").node};
   Stream result{.link = input.link, .order = {.is_total = true}};
   const auto add = [&](std::vector<Computed>& list, std::string name, const ExprPtr& value) {
-    list.push_back({result.columns.emplace_back(design.AddColumn({std::move(name), value->type})), value});
+    list.push_back({result.columns.Edit().emplace_back(design.AddColumn({std::move(name), value->type})), value});
   };
   for (const OrderKey& key : keys) add(node.keys, design[key.column].name, design.Read(key.column));
   add(node.keys, "Pivot_index", Apply("quotient", {place, Integer(size)}));

@@ -13,7 +13,7 @@ namespace {
 std::optional<Table> Destination(const StageReader& stage, const Link& start, std::string_view name) {
   const Job& job = stage.job;
   std::vector<bool> seen(job.links.size());
-  std::vector<std::pair<const Link*, const Field*>> waiting{{&start, FindField(start, name)}};
+  std::vector<std::pair<const Link*, const Field*>> waiting{{&start, start.fields.Find(name)}};
   for (size_t i = 0; i < waiting.size(); ++i) {
     const auto [link, field] = waiting[i];
     if (field == nullptr) continue;
@@ -32,7 +32,7 @@ std::optional<Table> Destination(const StageReader& stage, const Link& start, st
 }
 
 void SendWithKey(StageReader& stage, const Stream& stream, const std::string& name, const ExprPtr& last) {
-  Offers offers = OffersOf(stage.design, stream);
+  std::vector<Offer> offers = OffersOf(stage.design, stream);
   offers.insert(offers.begin(),
                 {name, Apply("add", {PositionWithin(stage, stream), last}), "GenerateKey(" + name + ')'});
   SendToAll(stage, Rows(stage, stream), offers);

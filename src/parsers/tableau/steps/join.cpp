@@ -49,15 +49,15 @@ class Side {
       std::string name = keeps_name[side.columns.size()] ? column.name : names.Take(column.name);
       result.push_back(design.AddColumn({std::move(name), may_be_absent ? Nullable(column.type) : column.type}));
       side.columns.push_back({result.back(), original});
-      renamed_.emplace(original, design.Read(result.back()));
     }
     return side;
   }
 
   /// The operand over the new identities.
-  ExprPtr Joined(const ExprPtr& formula) {
+  ExprPtr Joined(const ExprPtr& formula, const Join::Side& side) const {
     return Walk<ExprPtr>(formula, [&](const ExprPtr& operand, const auto& walk) -> ExprPtr {
-      if (const auto* column = std::get_if<ColumnRef>(&operand->node)) return renamed_.at(column->id);
+      if (const auto* column = std::get_if<ColumnRef>(&operand->node))
+        return editor_.step.design.Read(std::ranges::find(side.columns, column->id, &Alias::original)->column);
       const ExprPtr mapped = MapOperands(operand, walk);
       return mapped == operand ? operand : WithType(mapped, Nullable(mapped->type));
     });
@@ -65,7 +65,6 @@ class Side {
 
  private:
   Editor editor_;
-  std::unordered_map<ColumnId, ExprPtr> renamed_;
 };
 
 /// A comparison with a null matches nothing, so a key is null exactly on the rows that found no partner.
@@ -112,8 +111,8 @@ Stream ReadJoin(const Json& node, const Streams& inputs, StepReader& step) {
                                      [&](const auto& entry) { return entry.first == comparator; });
     if (known == std::end(kComparators))
       throw Fault("unsupported-setting", fmt::format("ddfconv does not know the comparison \"{}\"", comparator));
-    left_keys[i] = left.Joined(left_keys[i]);
-    right_keys[i] = right.Joined(right_keys[i]);
+    left_keys[i] = left.Joined(left_keys[i], join.left);
+    right_keys[i] = right.Joined(right_keys[i], join.right);
     conditions.push_back(Functions().Call(known->second, {left_keys[i], right_keys[i]}));
   }
   join.condition = Apply("and", std::move(conditions));

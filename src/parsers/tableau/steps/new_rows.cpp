@@ -84,7 +84,7 @@ Stream BetweenColumns(const Json& generator, Series series, Filling filling, Edi
   for (const ColumnId column : originals) {
     const Column& original = step.design[column];
     if (filling == Filling::kPrevious || original.name == name) continue;
-    editor.columns.Set(original.name, If(is_original, original.reference, Blank(original.type, filling)));
+    editor.columns.Set(original.name, If(is_original, step.design.Read(column), Blank(original.type, filling)));
   }
   return editor.Finish("filled");
 }
@@ -150,10 +150,10 @@ Stream WithinColumn(const Json& generator, Series series, Filling filling, Edito
   const std::string& target = generator["newColumnName"].IsEmpty() ? key_name : generator["newColumnName"].Text();
   for (const ColumnId column : originals) {
     const Column& original = design[column];
-    const ExprPtr added = filling == Filling::kPrevious ? Over(Apply("first_value", {original.reference}), by_key)
+    const ExprPtr added = filling == Filling::kPrevious ? Over(Apply("first_value", {design.Read(column)}), by_key)
                                                         : Blank(original.type, filling);
     if (original.name != target && !IsNullLiteral(*added))
-      editor.columns.Set(original.name, If(is_added, added, original.reference));
+      editor.columns.Set(original.name, If(is_added, added, design.Read(column)));
   }
   editor.columns.Remove(run);
   editor.columns.Remove(generated);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_map>
 
 #include "expr/build.h"
 #include "parsers/tableau/steps/steps.h"
@@ -14,12 +15,13 @@ class Grid {
 
   /// Two columns of one branch that get the same name are merged.
   void Put(const std::string& name, size_t branch, const ExprPtr& value) {
-    const auto [entry, is_new] = positions_.try_emplace(name, names.size());
-    if (is_new) {
+    const size_t position = positions_.Find(name, [&](size_t at) { return names[at] == name; }).value_or(names.size());
+    if (position == names.size()) {
+      positions_.Add(KeyOfName(name), position);
       names.push_back(name);
       values.push_back(nulls_);
     }
-    ExprPtr& cell = values[entry->second][branch];
+    ExprPtr& cell = values[position][branch];
     if (cell->type.kind == TypeKind::kNull) {
       cell = value;
       return;
@@ -34,16 +36,18 @@ class Grid {
 
  private:
   Exprs nulls_;
-  std::unordered_map<std::string, size_t> positions_;
+  NameIndex positions_;
 };
 
-std::unordered_map<std::string, std::string> RenamesFor(const Json& node, std::string_view port) {
-  std::unordered_map<std::string, std::string> renames;
+using Renames = std::unordered_map<std::string, std::string>;
+
+std::unordered_map<std::string_view, Renames> RenamesByPort(const Json& node) {
+  std::unordered_map<std::string_view, Renames> renames;
   for (const Json& branch : node["namespaceFieldMappings"].Items()) {
-    if (branch["namespaceName"].Text() != port) continue;
     for (const Json& mapping : branch["fieldMappings"].Items()) {
       const std::string& key = mapping.Key();
-      renames.emplace(key.starts_with('[') ? NameParts(key).front() : key, mapping.Text());
+      renames[branch["namespaceName"].Text()].emplace(key.starts_with('[') ? NameParts(key).front() : key,
+                                                      mapping.Text());
     }
   }
   return renames;
@@ -55,8 +59,9 @@ Stream ReadUnion(const Json& node, const Streams& inputs, StepReader& step) {
   if (inputs.empty()) OnlyInput(inputs);
   Design& design = step.design;
   Grid grid(inputs.size());
+  auto by_port = RenamesByPort(node);
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const auto renames = RenamesFor(node, inputs[i].port);
+    const Renames& renames = by_port[inputs[i].port];
     for (const ColumnId column : design[inputs[i].node].columns) {
       const auto renamed = renames.find(design[column].name);
       grid.Put(renamed != renames.end() ? renamed->second : design[column].name, i, design.Read(column));
