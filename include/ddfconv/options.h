@@ -50,6 +50,8 @@ struct Options {
   std::shared_ptr<const Config> config;  ///< From LoadConfig; null for none.
   Detail detail = Detail::kNone;         ///< Set by the commands that need more.
   bool keeps_graph = false;              ///< Keep each design's graph, in place of what `detail` says of its SQL.
+  /// Set by the commands that run the SQL on files. Columns that a design leaves out then come from the data beside it.
+  bool reads_data = false;
   /// Told how many files are done, from any thread but one at a time. May be empty.
   std::function<void(size_t done, size_t total)> progress;
 };

@@ -96,7 +96,8 @@ int Run(Arguments& arguments) {
     if (!given.step.empty()) options.steps.push_back(given.step);
   }
 
-  Compilation compilation = CompileAll(paths, options, /*reads_data=*/!writes_sql);
+  options.reads_data = !writes_sql;
+  Compilation compilation = CompileAll(paths, options);
   const Report report = compilation.ToReport();
   Say(report);
   if (!report.unreadable.empty()) return report.ExitStatus();

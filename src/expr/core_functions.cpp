@@ -47,7 +47,6 @@ constexpr CoreFunction kFunctions[] = {
   {"differs", kBoolean, "(a, b) As ne, but a null differs from every value and not from null.", kNever},
   {"fail", String, "(message) Stops the query. The message is not a constant.", kOnlyFromNulls, nullptr, kPartial},
   {"coalesce", Common, "(a, ...) The first that is not null.", kOnlyIfAllAre, simplify::Coalesce},
-  {"shortcut", First, "(a, b) Always a, which may be null. b costs less, and equals a wherever it is not null.", kPossible},
   {"nullif", First, "(a, b) Null where a equals b, else a.", kPossible, simplify::NullIf},
   {"least", Common, "(a, b) Neither may be null.", kOnlyFromNulls, simplify::Extreme},
   {"greatest", result::Greatest, "(a, b) Neither may be null.", kOnlyFromNulls, simplify::Extreme},
@@ -85,7 +84,7 @@ constexpr CoreFunction kFunctions[] = {
   {"pi", kReal, "()"},
   {"random", result::NotNegative, "() From 0 up to 1.", kNever, nullptr, kVolatile},
   {"truncate_decimal", result::FewerPlaces, "(decimal, places) Cut toward zero. Places, precisions and scales are literals, from 0."},
-  {"divide_decimal", result::WidestDecimal, "(a, b, places) Of decimals or integers, exactly, with halves away from zero; b is not 0."},
+  {"divide_decimal", result::WidestDecimal, "(a, b, places) Of decimals or integers, exactly, with halves away from zero; b is not 0. A dialect may add the places that it is then cut to."},
   {"bit_and", kInteger, "(i, j)"},
   {"bit_or", kInteger, "(i, j)"},
   {"bit_xor", kInteger, "(i, j)"},
@@ -205,6 +204,11 @@ constexpr CoreFunction kFunctions[] = {
   {"lead", First, "(a, n) From n rows after.", kPossible, nullptr, kWindow},
   {"first_value", First, "(a) Of the frame's first row.", kPossible, nullptr, kWindow},
   {"last_known", First, "(a) The frame's last value that is not null; the frame starts with the partition.", kPossible, nullptr, kWindow},
+
+  // For speed. Only a dialect that takes shortcuts needs the other two.
+  {"shortcut", First, "(a, possible, b, ...) Always a, which is null unless `possible` holds. Each b costs less, and equals a wherever it is not null.", kPossible},
+  {"native_cast", result::Named, "(a, type) The engine's own conversion, or null. Callers keep to the values for which they know it.", kPassedOnOrMade},
+  {"glob", kBoolean, "(s, pattern) Whether all of s fits the literal pattern, which has *, ? and ranges such as [0-9]."},
 
   // For the printer: a formula as a whole, and the rows of an Expansion
   {"sealed", First, "(a) The same value, of a formula too large for a planner to copy or reason about."},

@@ -95,6 +95,8 @@ Type FewerPlaces(const Exprs& arguments) {
   return DecimalType(WholeDigits(First(arguments)), WidestDecimal(arguments).scale);
 }
 
+Type Named(const Exprs& arguments) { return ParseTypeName(*LiteralValue<std::string>(*arguments.back())).value(); }
+
 Type Greatest(const Exprs& arguments) {
   Type type = Common(arguments);
   for (const ExprPtr& argument : arguments) type.low = std::max(type.low, argument->type.low);

@@ -41,6 +41,8 @@ Type Decimal(const Exprs& arguments);
 /// With the scale that the last argument gives.
 Type WidestDecimal(const Exprs& arguments);
 Type FewerPlaces(const Exprs& arguments);
+/// The type that the last argument names.
+Type Named(const Exprs& arguments);
 Type Greatest(const Exprs& arguments);
 Type Ratio(const Exprs& arguments);
 Type Mean(const Exprs& arguments);

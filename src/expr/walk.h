@@ -27,4 +27,21 @@ Result Walk(const ExprPtr& root, const Visit& visit) {
   return Walker<Result, Visit>{visit, known}(root);
 }
 
+/// As Walk, where `visit` gives what takes each part's place. What the expression shares stays shared.
+template <class Visit>
+ExprPtr Rebuild(const ExprPtr& root, const Visit& visit) {
+  std::unordered_map<const Expr*, ExprPtr> changed;
+  return Walk<ExprPtr>(root, [&](const ExprPtr& part, const auto& walk) -> ExprPtr {
+    ExprPtr result = visit(part, walk);
+    return result == part || IsLeaf(*part) ? result : changed.try_emplace(part.get(), std::move(result)).first->second;
+  });
+}
+
+/// Passes each part through `rewrite`, once its operands have been.
+template <class Rewrite>
+ExprPtr RewriteParts(const ExprPtr& root, const Rewrite& rewrite) {
+  return Rebuild(root,
+                 [&](const ExprPtr& part, const auto& walk) -> ExprPtr { return rewrite(MapOperands(part, walk)); });
+}
+
 }  // namespace ddfconv

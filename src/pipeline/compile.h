@@ -25,9 +25,8 @@ struct Compilation {
   Report ToReport() const;
 };
 
-/// Finds, parses and compiles the designs of a run, on all cores. With `reads_data`, an input whose columns the design
-/// leaves out takes them from the data beside it, not only from Options::data. Throws Error for senseless options.
-Compilation CompileAll(const std::vector<std::string>& paths, const Options& options, bool reads_data = false);
+/// Finds, parses and compiles the designs of a run, on all cores. Throws Error for senseless options.
+Compilation CompileAll(const std::vector<std::string>& paths, const Options& options);
 
 /// Compiles only the files that the links concern, and gives their designs no folders.
 Compilation CompileLinked(const std::vector<std::string>& paths, const Options& options, const estate::Links& links);

@@ -28,7 +28,6 @@ namespace {
 
 /// What one reading of the files is for.
 struct Purpose {
-  bool reads_data = false;
   DesignVisitor visit;
   const estate::Links* links = nullptr;
 };
@@ -148,7 +147,7 @@ Compilation Compile(const std::vector<std::string>& paths, const Options& option
   context.describe = [&](const Table& table, const std::string& step, const Package& package) {
     auto columns = DescribeWithoutData(table, step, package, context);
     if (!columns && links != nullptr) columns = links->Describe(table);
-    if (columns || (!purpose.reads_data && options.data.empty())) return columns;
+    if (columns || (!options.reads_data && options.data.empty())) return columns;
     return engine::DescribeFile(table, {step}, package, options);
   };
 
@@ -192,8 +191,8 @@ ExprPtr FixedNow(const Options& options) {
   return TypedLiteral(*now, {.kind = TypeKind::kTimestamp});
 }
 
-Compilation CompileAll(const std::vector<std::string>& paths, const Options& options, bool reads_data) {
-  return Compile(paths, options, {.reads_data = reads_data});
+Compilation CompileAll(const std::vector<std::string>& paths, const Options& options) {
+  return Compile(paths, options, {});
 }
 
 Compilation CompileLinked(const std::vector<std::string>& paths, const Options& options, const estate::Links& links) {

@@ -102,7 +102,8 @@ CompiledDesign CompileDesign(Design& design, const Document& document, const std
   for (size_t i = 0; i < queries.size(); ++i) {
     const bool is_check = i >= targets.size();
     CompiledOutput query = CompileOutput(
-        design, queries[i], builder.Assemble(queries[i], options.materialize && !is_check), BaseName(document.source));
+        design, queries[i], builder.Assemble(queries[i], options.materialize && !is_check, options.reads_data),
+        BaseName(document.source));
     const bool is_report = is_check && design[queries[i]].only_reports;
     query.file = is_report ? "reports/" : is_check ? "checks/" : "";
     query.file += files.Take(sql::SnakeCase(query.step.name, "output")) + ".sql";

@@ -26,6 +26,24 @@ bool Groups(const sql::Select& select) {
          std::ranges::any_of(select.items.formulas, [](const Computed& item) { return item.value->has_window; });
 }
 
+bool IsScan(const sql::Query& query) {
+  const sql::Select& select = query.front();
+  const auto is_plain = [](const Computed& item) { return IsLeaf(*item.value); };
+  return query.size() == 1 && select.from.relation != nullptr && select.from.relation->is_table &&
+         !select.from.relation->cte && !sql::ReadsCombined(select) && !select.aggregates && !select.distinct &&
+         select.where.empty() && std::ranges::all_of(select.items.formulas, is_plain);
+}
+
+std::vector<size_t> CtesReadBy(const sql::Query& query) {
+  std::vector<size_t> reads;
+  for (const sql::Select& select : query) {
+    for (const sql::Relation* relation : {select.from.relation, select.join ? select.join->source.relation : nullptr}) {
+      if (relation != nullptr && relation->cte) reads.push_back(*relation->cte);
+    }
+  }
+  return reads;
+}
+
 }  // namespace
 
 CteBuilder::CteBuilder(Design& design, const std::vector<Demand>& demands, const NamedTables& tables,
@@ -61,6 +79,7 @@ void CteBuilder::Build(NodeId node) {
     return opaque->query ? BuildHandWritten(node, *opaque) : BuildOpaque(node, opaque->reason);
   try {
     const sql::Query query = TransformNode(node);
+    reads_ = CtesReadBy(query);
     if (dialect_.most.copies && CopiesRead() > *dialect_.most.copies) {
       throw Fault("too-many-steps",
                   fmt::format("{} would plan {} copies of the steps before it, which is past the limit of {}; map "
@@ -140,7 +159,8 @@ sql::Query CteBuilder::TransformNode(NodeId node) {
 }
 
 size_t CteBuilder::Add(const std::string& name, const sql::Query& query, const std::string& warning) {
-  sql::Relation relation{.columns = query.front().items.columns};
+  sql::Relation relation{.columns = query.front().items.columns,
+                         .is_combined = query.size() > 1 || (!query[0].aggregates && sql::ReadsCombined(query[0]))};
   relation.column_names = namer_.NameColumns(relation.columns);
   std::string body = dialect_.seals_formulas
                          ? printer_.PrintCte(sql::Seal(query, fences_.Oversize(query)), relation.column_names)
@@ -154,6 +174,7 @@ size_t CteBuilder::Add(const std::string& name, const sql::Query& query, const s
   if (is_stored) body.insert(0, "MATERIALIZED ");
   const size_t cte = Add(name, std::move(relation), body, is_stored ? kWhyMaterialized : warning);
   ctes_[cte].groupings = is_stored ? 0 : groupings;
+  ctes_[cte].is_scan = IsScan(query);
   return cte;
 }
 
@@ -167,6 +188,7 @@ size_t CteBuilder::Add(const std::string& name, sql::Relation relation, const st
           .inputs = std::exchange(inputs_, {}),
           .copies = copies,
           .groupings = groupings};
+  cte.relation.cte = ctes_.size();
   if (cte.relation.name.empty()) cte.relation.name = sql::QuoteName(names_.Take(name), dialect_);
 
   const Step& step = design_[step_];
@@ -199,9 +221,8 @@ sql::Query CteBuilder::QueryOf(NodeId input) {
 }
 
 sql::Source CteBuilder::AddCte(const sql::Query& query) {
-  const size_t cte = Add(fmt::format("{}_part{}", name_, ++parts_), query);
-  reads_ = {cte};
-  return {&ctes_[cte].relation};
+  reads_ = CtesReadBy(query);
+  return {&ctes_[Add(fmt::format("{}_part{}", name_, ++parts_), query)].relation};
 }
 
 sql::Source CteBuilder::AddRecursiveCte(sql::Select first, sql::Select next) {
@@ -213,7 +234,9 @@ sql::Source CteBuilder::AddRecursiveCte(sql::Select first, sql::Select next) {
   sql::Relation self{.name = sql::QuoteName(names_.Take(name_ + "_state"), dialect_), .columns = first.items.columns};
   self.column_names = namer_.NameColumns(self.columns);
   next.from = {&self};
-  const std::string body = printer_.PrintCte({std::move(first), std::move(next)}, self.column_names);
+  const sql::Query query{std::move(first), std::move(next)};
+  reads_ = CtesReadBy(query);
+  const std::string body = printer_.PrintCte(query, self.column_names);
   std::vector<std::string> columns;
   for (const sql::ColumnName* name : self.column_names) columns.push_back(name->quoted);
   const std::string clause =
@@ -221,7 +244,6 @@ sql::Source CteBuilder::AddRecursiveCte(sql::Select first, sql::Select next) {
   const size_t cte = Add(name_, std::move(self), body, {});
   ctes_[cte].recursive = true;
   ctes_[cte].text.insert(ctes_[cte].name_at + ctes_[cte].relation.name.size(), clause);
-  reads_ = {cte};
   return {&ctes_[cte].relation};
 }
 
@@ -255,7 +277,7 @@ const sql::Relation* CteBuilder::RelationOf(NodeId node, std::optional<StepId> r
   return cte ? &ctes_[*cte].relation : nullptr;
 }
 
-AssembledQuery CteBuilder::Assemble(StepId target, bool as_table) {
+AssembledQuery CteBuilder::Assemble(StepId target, bool as_table, bool tables_are_files) {
   step_ = target;
   const NodeId result = design_[target].result;
   AssembledQuery query;
@@ -281,13 +303,17 @@ AssembledQuery CteBuilder::Assemble(StepId target, bool as_table) {
     const Cte& cte = ctes_[index];
     const std::string_view text = cte.text;
     places[index] = items.size();
-    for (const size_t read : cte.reads) items[places[read]].last_reader = items.size();
-    items.push_back({cte.relation.name, text.substr(0, cte.name_at), text.substr(cte.name_at), 0, cte.recursive});
+    for (const size_t read : cte.reads) items[places[read]].AddReader(items.size());
+    items.push_back({.name = cte.relation.name,
+                     .comment = text.substr(0, cte.name_at),
+                     .definition = text.substr(cte.name_at),
+                     .recursive = cte.recursive,
+                     .is_cheap = cte.is_scan && !tables_are_files});
     query.converted &= cte.converted;
     inputs.insert(cte.inputs.begin(), cte.inputs.end());
   }
   query.inputs.assign(inputs.begin(), inputs.end());
-  for (const size_t read : query.reads) items[places[read]].last_reader = items.size();
+  for (const size_t read : query.reads) items[places[read]].AddReader(items.size());
   sql::WithClause with = sql::PrintWith(items, dialect_);
   if (with.too_long) {
     design_.Report(

@@ -31,8 +31,9 @@ class CteBuilder : private Scope {
   CteBuilder(Design& design, const std::vector<Demand>& demands, const NamedTables& tables, const sql::Dialect& dialect,
              sql::ColumnNamer& namer);
 
-  /// With `as_table`, the result's columns keep the design's names, as a table's do.
-  AssembledQuery Assemble(StepId target, bool as_table = false);
+  /// With `as_table`, the result's columns keep the design's names, as a table's do. Where `tables_are_files`, each is
+  /// read only once.
+  AssembledQuery Assemble(StepId target, bool as_table = false, bool tables_are_files = false);
 
   std::vector<CompiledCte> Ctes() const;
   /// The CTEs of each step.
@@ -53,6 +54,7 @@ class CteBuilder : private Scope {
     size_t groupings = 0;  // the most that it stands on, down to materialized CTEs
     bool converted = true;
     bool recursive = false;
+    bool is_scan = false;  // it only picks columns of a table
   };
 
   void Build(NodeId node);

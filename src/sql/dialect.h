@@ -63,6 +63,8 @@ struct QueryLimits {
 struct Dialect {
   std::string_view name;
   std::span<const Spelling> spellings;
+  /// Gives a formula in a form with the same value, where the engine works that out faster.
+  ExprPtr (*speed_up)(const ExprPtr& formula) = nullptr;
 
   std::string (*quote_text)(std::string_view text) = nullptr;
   char name_quote = '"';
@@ -89,9 +91,11 @@ struct Dialect {
   bool seals_formulas = false;          ///< Large formulas are `sealed`, since it has no fence.
   std::string_view star_except;         ///< The keyword in `* EXCLUDE (a)`, if there is one.
   bool expands_in_select_list = false;  ///< `each` and `series` stand among the columns, not in a lateral join.
+  size_t most_picked_rows = 0;          ///< Up to so many of `each`, a join to labels and a CASE are faster.
   LateralSyntax lateral;
   bool full_join_needs_equality = false;
-  bool joins_back_groups = false;  ///< That beats a window, and is safe, since a CTE is worked out only once.
+  bool joins_back_groups = false;   ///< That beats a window, and is safe, since a CTE is worked out only once.
+  bool stores_shared_ctes = false;  ///< Those that are read twice, unless they are NOT MATERIALIZED.
   bool has_distinct_windows = true;
   bool has_percentile_windows = true;
   bool windows_can_skip_nulls = true;

@@ -126,7 +126,7 @@ class QueryPrinter::Writer {
     }
     // FLATTEN brings columns of its own, with names as common as "key" and "value".
     if (Flattens() && select_.from.relation != nullptr) qualifiers_[kFrom] = select_.from.relation->name;
-    if (!dialect_.expands_in_select_list) return;
+    if (!dialect_.expands_in_select_list || select_.expansion->is_join) return;
     ForEachItem([&](const Item& item) { expands_in_list_ |= IsExpanded(item); });
   }
 

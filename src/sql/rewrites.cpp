@@ -1,10 +1,10 @@
 #include "sql/rewrites.h"
 
-#include <unordered_map>
 #include <utility>
 
 #include "expr/build.h"
 #include "expr/core_functions.h"
+#include "expr/walk.h"
 #include "support/fault.h"
 
 namespace ddfconv::sql {
@@ -41,22 +41,18 @@ ExprPtr LastKnown(const ExprPtr& value, const WindowSpec& spec) {
   return Over(Apply("first_value", {value}), run);
 }
 
-ExprPtr Rewrite(const ExprPtr& original, const Dialect& dialect, std::unordered_map<const Expr*, ExprPtr>& done) {
-  if (!original->has_window) return original;
-  if (const auto found = done.find(original.get()); found != done.end()) return found->second;
-  ExprPtr expr = MapOperands(original, [&](const ExprPtr& operand) { return Rewrite(operand, dialect, done); });
-  if (const auto* window = std::get_if<Window>(&expr->node)) {
-    const std::string_view name = window->function->name;
-    const Exprs& arguments = expr->operands;
-    if (name == "count_distinct" && (!dialect.has_distinct_windows || window->frame != Frame{})) {
-      expr = CountDistinct(arguments[0], SpecOf(*expr));
-    } else if (name == "percentile" && !dialect.has_percentile_windows) {
-      expr = Percentile(arguments[0], arguments[1], SpecOf(*expr));
-    } else if (name == "last_known" && !dialect.windows_can_skip_nulls && window->frame.last == 0) {
-      expr = LastKnown(arguments[0], SpecOf(*expr));
-    }
-  }
-  return done[original.get()] = expr;
+ExprPtr WithWindowsOf(const Dialect& dialect, const ExprPtr& expr) {
+  const auto* window = std::get_if<Window>(&expr->node);
+  if (window == nullptr) return expr;
+  const std::string_view name = window->function->name;
+  const Exprs& arguments = expr->operands;
+  if (name == "count_distinct" && (!dialect.has_distinct_windows || window->frame != Frame{}))
+    return CountDistinct(arguments[0], SpecOf(*expr));
+  if (name == "percentile" && !dialect.has_percentile_windows)
+    return Percentile(arguments[0], arguments[1], SpecOf(*expr));
+  if (name == "last_known" && !dialect.windows_can_skip_nulls && window->frame.last == 0)
+    return LastKnown(arguments[0], SpecOf(*expr));
+  return expr;
 }
 
 }  // namespace
@@ -81,8 +77,8 @@ WindowSpec UsableSpec(const Expr& window, const Dialect& dialect) {
 }
 
 ExprPtr RewriteWindows(const ExprPtr& expr, const Dialect& dialect) {
-  std::unordered_map<const Expr*, ExprPtr> done;
-  return Rewrite(expr, dialect, done);
+  if (!expr->has_window) return expr;
+  return RewriteParts(expr, [&](const ExprPtr& part) { return WithWindowsOf(dialect, part); });
 }
 
 }  // namespace ddfconv::sql

@@ -13,7 +13,7 @@ using enum Binding;
 // clang-format off
 constexpr std::pair<std::string_view, Binding> kOperators[] = {
     {"OR", kOr}, {"AND", kAnd}, {"NOT", kNot},
-    {"IS", kComparison}, {"FROM", kComparison}, {"IN", kComparison}, {"BETWEEN", kComparison}, {"LIKE", kComparison}, {"RLIKE", kComparison},
+    {"IS", kComparison}, {"FROM", kComparison}, {"IN", kComparison}, {"BETWEEN", kComparison}, {"LIKE", kComparison}, {"RLIKE", kComparison}, {"GLOB", kComparison},
     {"=", kComparison}, {"<>", kComparison}, {"<", kComparison}, {"<=", kComparison}, {">", kComparison}, {">=", kComparison},
     {"||", kConcat}, {"~", kConcat}, {"#>>", kConcat}, {"&", kConcat}, {"|", kConcat}, {"#", kConcat},
     {"+", kSum}, {"-", kSum},

@@ -16,7 +16,9 @@ struct Relation {
   std::string name;  ///< As SQL, quoted where it must be.
   Columns columns;
   ColumnNames column_names;
-  bool is_table = false;  ///< It may have more columns than those listed.
+  bool is_table = false;      ///< It may have more columns than those listed.
+  bool is_combined = false;   ///< Its rows come from a join, a union or an expansion, and have not been grouped since.
+  std::optional<size_t> cte;  ///< Its place among the design's CTEs.
 };
 
 struct Source {
@@ -39,6 +41,7 @@ struct Expansion {
 
   Columns columns;
   std::variant<std::vector<Exprs>, Range> rows;
+  bool is_join = false;  ///< Even where the dialect could expand among the columns.
 };
 
 /// A SELECT's list. Most of a wide one is handed on as it is, and that takes nothing but its place in `columns`.
@@ -73,6 +76,11 @@ struct Select {
   ExprPtr having;
   std::vector<SortKey> order_by;
 };
+
+/// Whether the SELECT's rows come from a join, a union or an expansion.
+inline bool ReadsCombined(const Select& select) {
+  return select.join || select.expansion || (select.from.relation != nullptr && select.from.relation->is_combined);
+}
 
 /// One SELECT, or the UNION ALL of several. All have formulas for the same columns.
 using Query = std::vector<Select>;

@@ -12,8 +12,16 @@ struct WithItem {
   std::string_view name;
   std::string_view comment;
   std::string_view definition;  ///< From its name on.
-  size_t last_reader = 0;       ///< The place of the last item that reads it; past the end if the query itself does.
   bool recursive = false;
+  bool is_cheap = false;  ///< Working it out again costs less than storing its rows.
+  size_t readers = 0;
+  size_t last_reader = 0;
+
+  /// By its place, which is past the end for the query itself. Readers come in order.
+  void AddReader(size_t place) {
+    ++readers;
+    last_reader = place;
+  }
 };
 
 struct WithClause {

@@ -89,6 +89,7 @@ class Stack {
     const auto* computed = std::get_if<Computed>(&operation);
     ExprPtr expr =
         Substitute(computed != nullptr ? computed->value : AsFilter(std::get<Filter>(operation).condition), aliases_);
+    if (const auto speed_up = scope_.Dialect().speed_up) expr = speed_up(expr);
     expr =
         HoistParts(sql::RewriteWindows(expr, scope_.Dialect()), computed == nullptr, scope_, [&](const ExprPtr& part) {
           const std::string name = computed != nullptr ? scope_.Graph()[computed->column].name : "filter";
@@ -265,7 +266,7 @@ class Stack {
 sql::Query Transform(const Container& node, const Columns& wanted, Scope& scope) {
   thread_local ColumnMap<Use> uses;
   Stack stack(scope.QueryOf(node.input), scope, uses);
-  const std::optional<Container> keyed = PartitionByKeys(node);
+  const std::optional<Container> keyed = PartitionByKeys(node, wanted, scope.Graph());
   for (const Container::Operation* operation : LiveOperations(keyed ? *keyed : node, wanted)) stack.Add(*operation);
   return stack.Finish(wanted);
 }

@@ -2,13 +2,12 @@
 
 #include <optional>
 
-#include "graph/nodes.h"
+#include "graph/design.h"
 
 namespace ddfconv {
 
-/// Carried values start anew with each run of rows, and the runs are numbered by windows of their own. Where a run is
-/// just the rows that share the first sort keys, this partitions by those keys, so that the numbering falls away.
-/// Nothing where the node numbers no runs.
-std::optional<Container> PartitionByKeys(const Container& node);
+/// Carried values are windows over all rows, which engines sort as one. Where a value starts anew with the first sort
+/// keys, this partitions its windows by those keys instead. Nothing where the node carries no key.
+std::optional<Container> PartitionByKeys(const Container& node, const Columns& wanted, Design& design);
 
 }  // namespace ddfconv

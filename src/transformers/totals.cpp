@@ -72,7 +72,7 @@ sql::Query JoinTotals(sql::Query query, Scope& scope) {
   sql::Select& select = query.front();
   std::vector<Grouping> groupings;
   for (const Computed& item : select.items.formulas) Collect(item, item.value, groupings);
-  if (groupings.size() < 2 || groupings.size() > kMostJoins) return query;
+  if (groupings.size() < (sql::ReadsCombined(select) ? 1 : 2) || groupings.size() > kMostJoins) return query;
 
   sql::Items items = std::move(select.items);
   Columns held;
@@ -82,12 +82,14 @@ sql::Query JoinTotals(sql::Query query, Scope& scope) {
   std::ranges::sort(held);
   held.erase(std::unique(held.begin(), held.end()), held.end());
   Replacements totals;
+  sql::Source rows;
   for (const Grouping& grouping : groupings) {
     if (select.join || !select.where.empty()) {
       select.items = SelectFrom({}, held, scope.Graph()).items;
       select = {.from = scope.AddCte(query)};
     }
-    select.join = JoinGroups(grouping, select.from, held, totals, scope);
+    if (rows.relation == nullptr) rows = select.from;
+    select.join = JoinGroups(grouping, rows, held, totals, scope);
   }
   for (Computed& item : items.formulas) item.value = Replaced(item.value, totals);
   select.items = std::move(items);

@@ -22,7 +22,7 @@ bool AreDistinctTexts(const Exprs& values) {
   });
 }
 
-/// Where joined rows cannot read columns, they hold only a label, by which a CASE picks each value.
+/// The joined rows hold only a label, by which a CASE picks each value.
 void PickByLabel(const Unpivot& node, Design& design, sql::Select& select) {
   size_t position = 0;
   while (position < node.columns.size() && !AreDistinctTexts(ValuesOf(node, position))) ++position;
@@ -45,14 +45,14 @@ void PickByLabel(const Unpivot& node, Design& design, sql::Select& select) {
     choices.push_back(NullOf(design.Read(column)->type));
     select.items.Add(column, Choose(std::move(choices)));
   }
-  select.expansion = {.columns = {label}, .rows = std::move(labels)};
+  select.expansion = {.columns = {label}, .rows = std::move(labels), .is_join = true};
 }
 
 }  // namespace
 
 sql::Query Transform(const Unpivot& node, const Columns& wanted, Scope& scope) {
   sql::Select select = SelectFrom(scope.SourceOf(node.input), wanted, scope.Graph());
-  if (scope.Dialect().lateral.rows_read_columns) {
+  if (scope.Dialect().lateral.rows_read_columns && node.rows.size() > scope.Dialect().most_picked_rows) {
     select.expansion = {.columns = node.columns, .rows = node.rows};
   } else {
     PickByLabel(node, scope.Graph(), select);

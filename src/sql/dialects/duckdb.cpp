@@ -3,6 +3,7 @@
 #include "sql/dialect.h"
 #include "sql/dialects/date_formats.h"
 #include "sql/dialects/duckdb_decimals.h"
+#include "sql/dialects/duckdb_faster.h"
 #include "sql/dialects/helpers.h"
 #include "support/text.h"
 
@@ -33,9 +34,16 @@ std::string ParseTimestamp(const Expr& call) {
   return Contains(TextAt(call, 1), "%z") ? "TIMEZONE('UTC', " + sql + ")" : sql;
 }
 
+std::string TryCast(const Expr& call) {
+  return fmt::format("TRY_CAST($0 AS {})", TypeSql(call.type, DialectNamed("duckdb")));
+}
+
 constexpr Spelling kSpellings[] = {
     {"fail", "ERROR($0)"},
-    {"shortcut", "COALESCE($1, $0)"},
+    {"shortcut", "COALESCE($2*, $0)", IsLiteralAt<1>},
+    {"shortcut", "COALESCE($2*, CASE WHEN $1 THEN $0 END)"},
+    {.function = "native_cast", .write = TryCast},
+    {"glob", "$0 GLOB $1"},
     {"add", "", OutgrowsNarrowDecimals, WidenedArithmetic},
     {"subtract", "", OutgrowsNarrowDecimals, WidenedArithmetic},
     {"multiply", "", OutgrowsNarrowDecimals, WidenedArithmetic},
@@ -71,18 +79,19 @@ constexpr Spelling kSpellings[] = {
     {"from_base64", "DECODE(FROM_BASE64($0))"},
     {"url_decode", "URL_DECODE($0)"},
 
-    {"to_text", R"(REGEXP_REPLACE(CAST($0:real AS VARCHAR), '\.0$', ''))", Is<kReal>},
+    {"to_text",
+     "CASE WHEN $0 = TRUNC($0) AND ABS($0) < 1e16 THEN CAST(CAST($0 AS BIGINT) AS VARCHAR) "
+     "ELSE CAST($0:real AS VARCHAR) END",
+     Is<kReal>},
     {"to_text", "STRFTIME($0, '%Y-%m-%d %H:%M:%S')", Is<kTimestamp>},
     {"to_text", "CAST($0 AS VARCHAR)"},
-    // A cast to BIGINT rounds, and one through DOUBLE would change long whole numbers.
+    // DuckDB's casts take 1_000. One to BIGINT also rounds and takes 0x1F, and one to DOUBLE changes long whole
+    // numbers.
     {"parse_integer",
-     "CASE WHEN CONTAINS($0, '.') THEN TRY_CAST(TRUNC(TRY_CAST($0 AS DOUBLE)) AS BIGINT) "
-     "ELSE TRY_CAST($0 AS BIGINT) END"},
-    {"parse_real", "NULLIF(TRY_CAST($0 AS DOUBLE), 'NaN')"},
-    // DuckDB reads text as a narrow decimal a hundred times as fast as a wide one, but rounds long text otherwise.
-    {"parse_decimal",
-     "COALESCE(CASE WHEN LENGTH($0) <= 18 THEN TRY_CAST($0 AS DECIMAL(18, $1)) END, TRY_CAST($0 AS DECIMAL(38, $1)))",
-     MayFitNarrowDecimal},
+     "CASE WHEN STRLEN($0) > 15 AND NOT $0 GLOB '*[.A-z]*' THEN TRY_CAST($0 AS BIGINT) "
+     "WHEN NOT CONTAINS($0, '_') THEN TRY_CAST(TRUNC(TRY_CAST($0 AS DOUBLE)) AS BIGINT) END"},
+    {"parse_real", "NULLIF(CASE WHEN NOT CONTAINS($0, '_') THEN TRY_CAST($0 AS DOUBLE) END, 'NaN')"},
+    {"parse_decimal", "CASE WHEN NOT CONTAINS($0, '_') THEN TRY_CAST($0 AS DECIMAL(38, $1)) END"},
     {"to_decimal",
      "COALESCE(TRY_CAST(PRINTF('%.15g', $0:real) AS DECIMAL(18, $2)), CAST(PRINTF('%.15g', $0:real) AS DECIMAL($1, "
      "$2)))",
@@ -125,6 +134,7 @@ constexpr Spelling kSpellings[] = {
 extern const Dialect kDuckDb{
     .name = "duckdb",
     .spellings = kSpellings,
+    .speed_up = FasterOnDuckDb,
     .quote_text = QuoteWithEscapes,
     .reserved_words =
         " all analyse analyze and anti any array as asc asof asymmetric at authorization between bigint binary bit"
@@ -143,7 +153,9 @@ extern const Dialect kDuckDb{
     .fence = "OFFSET 0",
     .star_except = "EXCLUDE",
     .expands_in_select_list = true,
+    .most_picked_rows = 4,
     .joins_back_groups = true,
+    .stores_shared_ctes = true,
     // In blocks, some 2,200 CTEs overflow its stack. Written plainly, they are refused with a message.
     .most = {.ctes_in_clause = 990, .ctes = 1500, .groupings = 14},
     .dbt_upsert = "delete+insert",

@@ -3,15 +3,67 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "expr/build.h"
+#include "expr/core_functions.h"
 #include "expr/decimals.h"
+#include "sql/dialects/helpers.h"
 
 namespace ddfconv::sql {
 namespace {
 
 constexpr int kNarrowDigits = 18;
+constexpr int kDigitsOfReal = 15;
+constexpr int kPlacesOfNoise = 8;
+
+/// Whatever the call has been widened to.
+Type OwnType(const Expr& call) { return FunctionOf(call)->result(call.operands); }
+
+Type NarrowType(int scale) { return DecimalType(kNarrowDigits - scale, scale); }
 
 std::string TimesTenTo(int exponent) { return exponent == 0 ? "" : " * 1" + std::string(exponent, '0'); }
+
+/// An argument's digits without their point, and with more zeros after them.
+struct Digits {
+  std::string_view hole;
+  Type type;
+  int zeros = 0;
+
+  int Count() const { return WholeDigits(type) + type.scale + zeros; }
+  bool IsBigint() const { return type.kind == TypeKind::kInteger && type.bits <= 64 && zeros == 0; }
+
+  std::string As(std::string_view integer) const {
+    const bool overflows = type.precision <= kNarrowDigits && type.precision + type.scale > kNarrowDigits;
+    const std::string number =
+        overflows ? fmt::format("CAST({} AS DECIMAL(38, {}))", hole, type.scale) : std::string(hole);
+    return fmt::format("CAST({}{} AS {}){}", number, TimesTenTo(type.scale), integer, TimesTenTo(zeros));
+  }
+};
+
+/// DuckDB rounds long text wrongly as it reads a narrow decimal.
+ExprPtr ReadDecimal(const ExprPtr& text, const Type& wide, const Rewriter& shorten) {
+  const ExprPtr is_short = Apply("le", {Apply("length", {text}), Integer(kNarrowDigits)});
+  const ExprPtr narrow = If(is_short, shorten(NativeCast(text, NarrowType(wide.scale))));
+  return UnlessUnderscored(text, Apply("coalesce", {narrow, shorten(NativeCast(text, wide))}));
+}
+
+/// Of a small real, the places that are cut away hold all the noise, so it need not be rounded to 15 digits first.
+ExprPtr CutReal(const ExprPtr& real, const Type& wide, const Rewriter& cut) {
+  const ExprPtr limit = Integer(std::llround(std::pow(10, kDigitsOfReal - wide.scale)));
+  return If(Apply("lt", {Apply("abs", {real}), limit}), cut(NativeCast(real, NarrowType(wide.scale))),
+            cut(ToDecimal(real, wide)));
+}
+
+/// The same value, where it is known to fit. A product with an integer may come out wide all the same.
+ExprPtr Narrowed(const ExprPtr& wide, bool is_shortened) {
+  Type narrow = NarrowType(wide->type.scale);
+  narrow.nullable = wide->type.nullable;
+  const bool is_product = IsCall(*wide, "multiply") && OutgrowsNarrowDecimals(*wide);
+  const ExprPtr value = is_product ? WithType(wide, narrow) : wide;
+  const bool stays_narrow = is_product && Is<TypeKind::kDecimal, 0>(*wide) && Is<TypeKind::kDecimal, 1>(*wide);
+  return is_shortened && !stays_narrow ? ToDecimal(value, narrow) : value;
+}
 
 }  // namespace
 
@@ -22,8 +74,9 @@ bool OutgrowsNarrowDecimals(const Expr& call) {
          });
 }
 
-bool MayFitNarrowDecimal(const Expr& call) {
-  return call.type.precision > kNarrowDigits && call.type.scale < kNarrowDigits;
+bool MayFitNarrowDecimal(const Expr& value) {
+  return value.type.kind == TypeKind::kDecimal && value.type.precision > kNarrowDigits &&
+         value.type.scale < kNarrowDigits;
 }
 
 std::string WidenedArithmetic(const Expr& call) {
@@ -32,13 +85,54 @@ std::string WidenedArithmetic(const Expr& call) {
 }
 
 std::string DivideThroughIntegers(const Expr& call) {
-  const int dividend_scale = call.operands[0]->type.scale, divisor_scale = call.operands[1]->type.scale;
-  // One place more than is kept settles the rounding.
-  const int places = std::max(call.type.scale + 1, dividend_scale - divisor_scale);
-  return fmt::format(
-      "CAST(CAST(CAST($0{} AS HUGEINT){} // CAST($1{} AS HUGEINT) AS DECIMAL(38, 0)) * 0.{}1 AS DECIMAL(38, $2))",
-      TimesTenTo(dividend_scale), TimesTenTo(places + divisor_scale - dividend_scale), TimesTenTo(divisor_scale),
-      std::string(places - 1, '0'));
+  const int kept = IntegerAt(call, call.operands.size() - 1), cut = IntegerAt(call, 2) - kept;
+  const int shift = kept + call.operands[1]->type.scale - call.operands[0]->type.scale;
+  const Digits dividend{"$0", call.operands[0]->type, std::max(shift, 0)};
+  const Digits divisor{"$1", call.operands[1]->type, std::max(-shift, 0)};
+  const bool is_narrow = dividend.Count() < kNarrowDigits && (divisor.Count() <= kNarrowDigits || divisor.IsBigint());
+  const std::string_view integer = is_narrow ? "BIGINT" : "HUGEINT";
+  const std::string below = divisor.IsBigint() ? "$1" : divisor.As(integer);
+  std::string above = dividend.As(integer);
+  // Half of the last place that is rounded to, which the quotient of a small divisor never comes within.
+  if (divisor.Count() > cut)
+    above = fmt::format("({} + SIGN($0) * (ABS({}) // 2{}))", above, below, std::string(cut, '0'));
+  const std::string quotient = fmt::format(fmt::runtime(divisor.zeros > 0 ? "{} // ({})" : "{} // {}"), above, below);
+  const std::string placed = kept == 0
+                                 ? quotient
+                                 : fmt::format("CAST({} AS DECIMAL({}, 0)) * 0.{}1", quotient,
+                                               is_narrow ? kNarrowDigits : kMostDigits, std::string(kept - 1, '0'));
+  return Takes<4>(call) ? placed : fmt::format("CAST({} AS DECIMAL(38, $2))", placed);
+}
+
+ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
+  if (IsCall(*call, "parse_decimal") && IntegerAt(*call, 1) < kNarrowDigits)
+    return ReadDecimal(faster(call->operands[0]), OwnType(*call), std::identity());
+  if (!IsCall(*call, "to_decimal")) return nullptr;
+  const Type target = OwnType(*call);
+  const bool cuts = IsCall(*call->operands[0], "truncate_decimal") && IntegerAt(*call->operands[0], 1) == target.scale;
+  const ExprPtr& wide = cuts ? call->operands[0]->operands[0] : call->operands[0];
+  if (!MayFitNarrowDecimal(*wide) || IsLiteral(*wide) || wide->type.scale < target.scale) return nullptr;
+  const Rewriter cut = [&](const ExprPtr& value) {
+    return cuts ? Apply("truncate_decimal", {value, Integer(target.scale)}) : value;
+  };
+  const Rewriter shorten = [&](const ExprPtr& value) { return ToDecimal(cut(value), target); };
+
+  const bool is_shortened = wide->type.scale > target.scale;
+  if (IsCall(*wide, "divide_decimal") && (cuts || !is_shortened) && IntegerAt(*wide, 2) >= target.scale) {
+    Exprs arguments = faster(wide)->operands;
+    arguments.push_back(Integer(target.scale));
+    return ToDecimal(Apply("divide_decimal", arguments), target);
+  }
+  if (IsCall(*wide, "parse_decimal") && is_shortened)
+    return ReadDecimal(faster(wide->operands[0]), OwnType(*wide), shorten);
+  if (IsCall(*wide, "to_decimal") && Is<TypeKind::kReal>(*wide) && cuts && wide->type.scale < kDigitsOfReal &&
+      IntegerAt(*wide, 2) >= target.scale + kPlacesOfNoise) {
+    return CutReal(faster(wide->operands[0]), OwnType(*wide), shorten);
+  }
+  const ExprPtr value = faster(wide);
+  if (WholeDigits(target) + wide->type.scale <= kNarrowDigits) return shorten(Narrowed(value, is_shortened));
+  if (!is_shortened) return nullptr;
+  return Apply("coalesce", {shorten(NativeCast(value, NarrowType(wide->type.scale))), shorten(value)});
 }
 
 }  // namespace ddfconv::sql

@@ -3,18 +3,23 @@
 #include <string>
 
 #include "expr/expr.h"
+#include "sql/dialects/duckdb_faster.h"
 
-// Decimal arithmetic on DuckDB, which divides decimals as reals and keeps narrow ones to 18 digits.
+// Decimals on DuckDB, which divides them as reals. It holds a narrow one, of up to 18 digits, in 64 bits, and keeps
+// arithmetic on narrow ones narrow. Reading or rounding a wide one takes ten to a hundred times as long.
 namespace ddfconv::sql {
 
 /// Whether an addition, subtraction or multiplication can need more digits than DuckDB would give it.
 bool OutgrowsNarrowDecimals(const Expr& call);
 std::string WidenedArithmetic(const Expr& call);
 
-/// Whether the call gives a wide decimal, with few enough places for a narrow one to hold most of its values.
-bool MayFitNarrowDecimal(const Expr& call);
+/// Whether the value is a wide decimal, with few enough places for a narrow one to hold most of its values.
+bool MayFitNarrowDecimal(const Expr& value);
 
-/// `divide_decimal`, by dividing integers of 128 bits.
+/// `divide_decimal`, by dividing integers. With a fourth argument, the caller has to cast the result.
 std::string DivideThroughIntegers(const Expr& call);
+
+/// A call that reads or shortens a wide decimal, in a form that keeps to narrow ones where it can. Null for any other.
+ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster);
 
 }  // namespace ddfconv::sql

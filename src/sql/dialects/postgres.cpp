@@ -193,6 +193,7 @@ extern const Dialect kPostgres{
     .binary_type = "BYTEA",
     .fence = "OFFSET 0",
     .full_join_needs_equality = true,
+    .stores_shared_ctes = true,
     .has_distinct_windows = false,
     .has_percentile_windows = false,
     .windows_can_skip_nulls = false,

@@ -26,6 +26,8 @@ constexpr Spelling kSpellings[] = {
     {"fail", "CAST(CAST($0 AS INTEGER) AS VARCHAR)"},
     {"coalesce", "COALESCE($0*)"},
     {"shortcut", "$0"},
+    {"native_cast"},
+    {"glob"},
     {"nullif", "NULLIF($0, $1)"},
     {"least", "LEAST($0, $1)"},
     {"greatest", "GREATEST($0, $1)"},

@@ -96,11 +96,16 @@ constexpr SourceFunction kFunctions[] = {
   // The usual spellings need no tidying first. %Y alone would take short years too, which mean something else here.
   {"_LOOKS_USUAL", "string", "regex_match($0, '^(?:[0-9]{4}-[0-9-]+|[0-9/]+/[0-9]{4})(?: [0-9:]+)?\\z')"},
   {"_READ_DATE", "string",
-   "shortcut(to_date(_READ_DAY($0)), if(_LOOKS_USUAL($0), to_date(parse_timestamp($0, '%Y-%m-%d', '%m/%d/%Y', '%Y-%m-%d %H:%M:%S'))))"},
+   "shortcut(to_date(_READ_DAY($0)), _HAS_DIGIT($0), if("
+   R"(glob($0, '[1-9][0-9][0-9][0-9]-??-??'), native_cast($0, 'date'),)"
+   "_LOOKS_USUAL($0), to_date(parse_timestamp($0, '%m/%d/%Y', '%Y-%m-%d %H:%M:%S'))))"},
   {"_READ_MOMENT", "string",
-   "_MOMENT_OR($0, if(_LOOKS_USUAL($0), parse_timestamp($0, '%Y-%m-%d %H:%M:%S', '%m/%d/%Y %H:%M', '%Y-%m-%d')))"},
+   "_MOMENT_OR($0, if("
+   R"(glob($0, '[1-9][0-9][0-9][0-9]-??-?? ??:??:??'), native_cast($0, 'timestamp'),)"
+   "_LOOKS_USUAL($0), parse_timestamp($0, '%m/%d/%Y %H:%M', '%Y-%m-%d')))"},
   {"_MOMENT_OR", "string timestamp",
-   "shortcut(_AT_TIME_IN($0, shortcut(if(regex_match($0, '^ *[0-9]+:'), #1899-12-30#, to_date(_READ_DAY($0))), to_date($1))), $1)"},
+   "shortcut(_AT_TIME_IN($0, shortcut(if(regex_match($0, '^ *[0-9]+:'), #1899-12-30#, to_date(_READ_DAY($0))), _HAS_DIGIT($0), to_date($1))), true, $1)"},
+  {"_HAS_DIGIT", "string", "glob($0, '*[0-9]*')"},
   {"_AT_TIME_IN", "string date",
    "if(not contains($0, ':'), $1, regex_match($0, '[ T]24:00(?::00)? *$'), add_days($1, 1), combine($1, _READ_TIME($0)))"},
 
