@@ -233,6 +233,10 @@ class ExprPrinter::Writer {
     if (window == nullptr) return;
     const WindowSpec spec = UsableSpec(expr, dialect_);
     out_ += " OVER ";
+    if (spec.partition.empty() && spec.order.empty() && spec.frame == Frame{}) {
+      out_ += "()";
+      return;
+    }
     OpenBracket();
     const size_t start = out_.size();
     const auto clause = [&](std::string_view keyword) {

@@ -6,8 +6,10 @@
 #include "expr/substitute.h"
 #include "graph/column_map.h"
 #include "sql/rewrites.h"
+#include "transformers/first_rows.h"
 #include "transformers/hoisting.h"
 #include "transformers/key_breaks.h"
+#include "transformers/positions.h"
 #include "transformers/totals.h"
 #include "transformers/transform.h"
 
@@ -267,7 +269,14 @@ sql::Query Transform(const Container& node, const Columns& wanted, Scope& scope)
   thread_local ColumnMap<Use> uses;
   Stack stack(scope.QueryOf(node.input), scope, uses);
   const std::optional<Container> keyed = PartitionByKeys(node, wanted, scope.Graph());
-  for (const Container::Operation* operation : LiveOperations(keyed ? *keyed : node, wanted)) stack.Add(*operation);
+  std::vector<const Container::Operation*> operations = LiveOperations(keyed ? *keyed : node, wanted);
+  const std::optional<Container> unnumbered = WithoutPosition(operations, wanted, scope.Graph());
+  if (unnumbered) operations = LiveOperations(*unnumbered, wanted);
+  for (size_t i = 0; i < operations.size(); ++i) {
+    const bool may_pick = scope.Dialect().picks_first_rows && i + 1 < operations.size();
+    const auto picking = may_pick ? ByOneKey(*operations[i], *operations[i + 1]) : std::nullopt;
+    stack.Add(picking ? *picking : *operations[i]);
+  }
   return stack.Finish(wanted);
 }
 

@@ -22,17 +22,6 @@ ExprPtr WithoutIdleChoice(const ExprPtr& value) {
   return widens ? otherwise : value;
 }
 
-bool ReadsAny(const ExprPtr& value, const std::unordered_set<ColumnId>& columns) {
-  Columns read;
-  CollectColumns(*value, read);
-  return std::ranges::any_of(read, [&](ColumnId column) { return columns.contains(column); });
-}
-
-ExprPtr& ValueOf(Container::Operation& operation) {
-  auto* computed = std::get_if<Computed>(&operation);
-  return computed != nullptr ? computed->value : std::get<Filter>(operation).condition;
-}
-
 class Partitioner {
  public:
   Partitioner(const Container& node, const SortedRows& rows, Design& design)
@@ -94,8 +83,7 @@ class Partitioner {
   WindowSpec Partitioned(WindowSpec spec, size_t keys) const {
     spec.partition.clear();
     for (size_t i = 0; i < keys; ++i) spec.partition.push_back(rows_.Key(i));
-    if (keys < rows_.Keys().size() && SameOrder(spec.order, rows_.Keys()))
-      spec.order.erase(spec.order.begin(), spec.order.begin() + static_cast<ptrdiff_t>(keys));
+    spec.order = WithinPartition(spec.order, spec.partition);
     return spec;
   }
 
@@ -106,8 +94,7 @@ class Partitioner {
   }
 
   /// Whether the row is in the first group, and that has the initial keys, so that no key has changed yet.
-  ExprPtr BeforeAnyChange(size_t keys) {
-    if (const auto known = before_any_change_.find(keys); known != before_any_change_.end()) return known->second;
+  ExprPtr BeforeAnyChange(size_t keys) const {
     Exprs ways_to_be_earlier;
     for (size_t i = 0; i < keys; ++i) {
       const SortKey& key = rows_.Keys()[i];
@@ -120,7 +107,7 @@ class Partitioner {
       const ExprPtr earlier_rows = Over(Apply("count", {If(Apply("or", ways_to_be_earlier), Integer(1))}), {});
       test = Apply("and", {test, Apply("eq", {earlier_rows, Integer(0)})});
     }
-    return before_any_change_[keys] = Add("has initial key", test);
+    return test;
   }
 
   /// A count of the changes of keys is their rank, but for a first group that has the initial ones.
@@ -138,7 +125,10 @@ class Partitioner {
   /// Runs of rows are numbered by windows of their own, which fall away once nothing reads them.
   ExprPtr WithoutRuns(const ExprPtr& part, bool sees_rows) {
     if (IsCall(*part, "eq") && LiteralNumber(*part->operands[1]) == 0) {
-      if (const size_t keys = KeysOfRun(*part->operands[0]); keys > 0) return BeforeAnyChange(keys);
+      if (const size_t keys = KeysOfRun(*part->operands[0]); keys > 0) {
+        ExprPtr& known = before_any_change_[keys];
+        return known ? known : known = Add("has initial key", BeforeAnyChange(keys));
+      }
     }
     if (!sees_rows || !std::holds_alternative<Window>(part->node)) return part;
     const WindowSpec spec = SpecOf(*part);
@@ -168,7 +158,7 @@ class Partitioner {
     std::unordered_set<ColumnId> wrong_on_change, wrong_anywhere;
     for (const Container::Operation& operation : node_.operations) {
       const auto* computed = std::get_if<Computed>(&operation);
-      const ExprPtr& value = computed != nullptr ? computed->value : std::get<Filter>(operation).condition;
+      const ExprPtr& value = ValueOf(operation);
       const bool on_change = ReadsAny(changes_[0].Of(value), wrong_on_change);
       const bool anywhere = (on_change && value->has_window) || ReadsAny(value, wrong_anywhere);
       if (computed == nullptr) {

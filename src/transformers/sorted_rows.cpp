@@ -5,6 +5,7 @@
 #include "expr/build.h"
 #include "expr/core_functions.h"
 #include "expr/walk.h"
+#include "transformers/windows.h"
 
 namespace ddfconv {
 namespace {
@@ -14,18 +15,6 @@ bool IsWholeLag(const Expr& expr) {
 }
 
 }  // namespace
-
-bool IsPosition(const Expr& expr) { return IsWindowOf(expr, "row_number") && SpecOf(expr).partition.empty(); }
-
-bool IsWindowOf(const Expr& expr, std::string_view function) {
-  return std::holds_alternative<Window>(expr.node) && FunctionOf(expr)->name == function;
-}
-
-bool SameOrder(std::span<const SortKey> a, std::span<const SortKey> b) {
-  return std::ranges::equal(a, b, [](const SortKey& one, const SortKey& other) {
-    return one.direction == other.direction && SameExpr(*one.value, *other.value);
-  });
-}
 
 SortedRows::SortedRows(std::span<const Container::Operation> operations) {
   for (size_t i = 0; i < operations.size(); ++i) {
@@ -56,10 +45,7 @@ SortedRows::SortedRows(std::span<const Container::Operation> operations) {
   }
 }
 
-ExprPtr SortedRows::Key(size_t index) const {
-  const ExprPtr& key = keys_[index].value;
-  return IsCall(*key, "binary_order") ? key->operands[0] : key;
-}
+ExprPtr SortedRows::Key(size_t index) const { return Uncollated(keys_[index]); }
 
 ExprPtr SortedRows::Defined(const ExprPtr& expr) const {
   const auto* column = std::get_if<ColumnRef>(&expr->node);

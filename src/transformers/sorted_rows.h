@@ -16,11 +16,6 @@ struct Before {
   std::vector<SortKey> order;
 };
 
-bool IsWindowOf(const Expr& expr, std::string_view function);
-/// Whether it numbers all the rows.
-bool IsPosition(const Expr& expr);
-bool SameOrder(std::span<const SortKey> a, std::span<const SortKey> b);
-
 /// The order in which a container carries values from row to row, and the columns that hold them.
 class SortedRows {
  public:

@@ -62,7 +62,8 @@ sql::Joined JoinGroups(const Grouping& grouping, const sql::Source& rows, Column
     groups.items.Add(total, WithoutWindow(*window));
     totals[window] = design.Read(total);
   }
-  return {Join::Kind::kInner, scope.AddCte({groups}), same_keys};
+  // Every row has its group, but DuckDB expects few rows from an inner join on IS NOT DISTINCT FROM, and plans badly.
+  return {Join::Kind::kLeft, scope.AddCte({groups}), same_keys};
 }
 
 }  // namespace

@@ -14,18 +14,19 @@ Exprs ValuesOf(const Unpivot& node, size_t position) {
   return values;
 }
 
-bool AreDistinctTexts(const Exprs& values) {
-  std::set<std::string> seen;
+bool AreLabels(const Exprs& values) {
+  std::set<decltype(Literal::value)> seen;
   return std::ranges::all_of(values, [&](const ExprPtr& value) {
-    const auto* text = LiteralValue<std::string>(*value);
-    return text != nullptr && value->type.kind == TypeKind::kString && seen.insert(*text).second;
+    const bool is_label = value->type.kind == TypeKind::kString || value->type.kind == TypeKind::kInteger;
+    return is_label && IsLiteral(*value) && !IsNullLiteral(*value) &&
+           seen.insert(std::get<Literal>(value->node).value).second;
   });
 }
 
 /// The joined rows hold only a label, by which a CASE picks each value.
 void PickByLabel(const Unpivot& node, Design& design, sql::Select& select) {
   size_t position = 0;
-  while (position < node.columns.size() && !AreDistinctTexts(ValuesOf(node, position))) ++position;
+  while (position < node.columns.size() && !AreLabels(ValuesOf(node, position))) ++position;
   const bool has_labels = position < node.columns.size();
   const ColumnId label = has_labels ? node.columns[position]
                                     : design.AddColumn({.name = "pivot row", .type = {.kind = TypeKind::kInteger}});

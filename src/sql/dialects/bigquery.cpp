@@ -225,7 +225,8 @@ constexpr Spelling kSpellings[] = {
     {"to_wide_integer", "CAST($0 AS INT64)"},
     // A cast to INT64 takes no fraction, and one through FLOAT64 would change long whole numbers.
     {"parse_integer",
-     "CASE WHEN REGEXP_CONTAINS($0, '[.eE]') THEN SAFE_CAST(TRUNC(SAFE_CAST($0 AS FLOAT64)) AS INT64) "
+     "CASE WHEN REGEXP_CONTAINS($0, '[xX]') THEN NULL "
+     "WHEN REGEXP_CONTAINS($0, '[.eE]') THEN SAFE_CAST(TRUNC(SAFE_CAST($0 AS FLOAT64)) AS INT64) "
      "ELSE SAFE_CAST($0 AS INT64) END"},
     // A cast alone would read "nan" and "inf".
     {"parse_real", R"(SAFE_CAST(REGEXP_EXTRACT($0, r'^[-+.\deE\s]+$') AS FLOAT64))"},

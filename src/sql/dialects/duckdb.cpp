@@ -44,6 +44,7 @@ constexpr Spelling kSpellings[] = {
     {"shortcut", "COALESCE($2*, CASE WHEN $1 THEN $0 END)"},
     {.function = "native_cast", .write = TryCast},
     {"glob", "$0 GLOB $1"},
+    {"tuple", "($0*)"},
     {"add", "", OutgrowsNarrowDecimals, WidenedArithmetic},
     {"subtract", "", OutgrowsNarrowDecimals, WidenedArithmetic},
     {"multiply", "", OutgrowsNarrowDecimals, WidenedArithmetic},
@@ -156,6 +157,7 @@ extern const Dialect kDuckDb{
     .most_picked_rows = 4,
     .joins_back_groups = true,
     .stores_shared_ctes = true,
+    .picks_first_rows = true,
     // In blocks, some 2,200 CTEs overflow its stack. Written plainly, they are refused with a message.
     .most = {.ctes_in_clause = 990, .ctes = 1500, .groupings = 14},
     .dbt_upsert = "delete+insert",

@@ -28,6 +28,7 @@ constexpr Spelling kSpellings[] = {
     {"shortcut", "$0"},
     {"native_cast"},
     {"glob"},
+    {"tuple"},
     {"nullif", "NULLIF($0, $1)"},
     {"least", "LEAST($0, $1)"},
     {"greatest", "GREATEST($0, $1)"},
