@@ -38,7 +38,7 @@ std::string SelectFor(const Format& format, const SourceFunction::Example& examp
   std::string text = "  SELECT";
   for (const auto& [item, name] : items) {
     std::string marked;
-    printer.Print(*sql::RewriteWindows(item, dialect), {}, marked);
+    printer.Print(*sql::RewriteFor(dialect, item), {}, marked);
     text += item == items[0].first ? "\n    " : ",\n    ";
     sql::LayOut(marked.append(" AS ").append(name), text);
   }

@@ -59,7 +59,7 @@ Translation Translate(const Formula& formula, const Options& options) {
 
   Translation translation;
   try {
-    const ExprPtr value = sql::RewriteWindows(format.parse_formula(formula.text, context), dialect);
+    const ExprPtr value = sql::RewriteFor(dialect, format.parse_formula(formula.text, context));
     std::string marked;
     sql::ExprPrinter(dialect).Print(
         *value, [&](ColumnId column, std::string& out) { out += names[IndexOf(column)]; }, marked);

@@ -5,9 +5,9 @@
 
 namespace ddfconv::sql {
 
-/// The expression with each window that the dialect lacks replaced by windows that it has. Those may nest, so the
-/// caller has to spread them over several SELECTs.
-ExprPtr RewriteWindows(const ExprPtr& expr, const Dialect& dialect);
+/// The formula in the dialect's faster forms, and with each window that the dialect lacks replaced by windows that it
+/// has. Those may nest, so the caller has to spread them over several SELECTs.
+ExprPtr RewriteFor(const Dialect& dialect, const ExprPtr& formula);
 
 /// The window's keys as the dialect takes them, and sorts by them with no more ties than their collation has.
 WindowSpec UsableSpec(const Expr& window, const Dialect& dialect);

@@ -91,15 +91,13 @@ class Stack {
     const auto* computed = std::get_if<Computed>(&operation);
     ExprPtr expr =
         Substitute(computed != nullptr ? computed->value : AsFilter(std::get<Filter>(operation).condition), aliases_);
-    if (const auto speed_up = scope_.Dialect().speed_up) expr = speed_up(expr);
-    expr =
-        HoistParts(sql::RewriteWindows(expr, scope_.Dialect()), computed == nullptr, scope_, [&](const ExprPtr& part) {
-          const std::string name = computed != nullptr ? scope_.Graph()[computed->column].name : "filter";
-          const ColumnId column = scope_.Graph().AddColumn({.name = name + " part", .type = part->type});
-          AddValue(column, part);
-          values_.back().copies = 1;  // keeps it from being put back where it was
-          return scope_.Graph().Read(column);
-        });
+    expr = HoistParts(sql::RewriteFor(scope_.Dialect(), expr), computed == nullptr, scope_, [&](const ExprPtr& part) {
+      const std::string name = computed != nullptr ? scope_.Graph()[computed->column].name : "filter";
+      const ColumnId column = scope_.Graph().AddColumn({.name = name + " part", .type = part->type});
+      AddValue(column, part);
+      values_.back().copies = 1;  // keeps it from being put back where it was
+      return scope_.Graph().Read(column);
+    });
     if (computed != nullptr && IsLeaf(*expr)) {
       aliases_.emplace(computed->column, expr);
       uses_.Set(computed->column, {});

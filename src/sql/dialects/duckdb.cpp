@@ -81,8 +81,7 @@ constexpr Spelling kSpellings[] = {
     {"url_decode", "URL_DECODE($0)"},
 
     {"to_text",
-     "CASE WHEN $0 = TRUNC($0) AND ABS($0) < 1e16 THEN CAST(CAST($0 AS BIGINT) AS VARCHAR) "
-     "ELSE CAST($0:real AS VARCHAR) END",
+     "CASE WHEN $0 = TRUNC($0) AND ABS($0) < 1e16 THEN PRINTF('%.0f', $0:real) ELSE CAST($0:real AS VARCHAR) END",
      Is<kReal>},
     {"to_text", "STRFTIME($0, '%Y-%m-%d %H:%M:%S')", Is<kTimestamp>},
     {"to_text", "CAST($0 AS VARCHAR)"},

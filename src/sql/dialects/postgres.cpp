@@ -159,7 +159,7 @@ constexpr Spelling kSpellings[] = {
     {"stddev_population", "STDDEV_POP($0:real)"},
     {"variance_sample", "VAR_SAMP($0:real)"},
     {"variance_population", "VAR_POP($0:real)"},
-    // RewriteWindows replaces these where it can.
+    // RewriteFor replaces these where it can.
     {"count_distinct", "", IsWindow},
     {"percentile", "", IsWindow},
     {"last_known", ""},

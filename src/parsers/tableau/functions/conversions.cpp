@@ -97,12 +97,12 @@ constexpr SourceFunction kFunctions[] = {
   {"_LOOKS_USUAL", "string", "regex_match($0, '^(?:[0-9]{4}-[0-9-]+|[0-9/]+/[0-9]{4})(?: [0-9:]+)?\\z')"},
   {"_READ_DATE", "string",
    "shortcut(to_date(_READ_DAY($0)), _HAS_DIGIT($0), if("
-   R"(glob($0, '[1-9][0-9][0-9][0-9]-??-??'), native_cast($0, 'date'),)"
-   "_LOOKS_USUAL($0), to_date(parse_timestamp($0, '%m/%d/%Y', '%Y-%m-%d %H:%M:%S'))))"},
+   "  glob($0, '[1-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]'), native_cast($0, 'date'),"
+   "  _LOOKS_USUAL($0), to_date(parse_timestamp($0, '%m/%d/%Y', '%Y-%m-%d %H:%M:%S'))))"},
   {"_READ_MOMENT", "string",
    "_MOMENT_OR($0, if("
-   R"(glob($0, '[1-9][0-9][0-9][0-9]-??-?? ??:??:??'), native_cast($0, 'timestamp'),)"
-   "_LOOKS_USUAL($0), parse_timestamp($0, '%m/%d/%Y %H:%M', '%Y-%m-%d')))"},
+   "  glob($0, '[1-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9] [0-9][0-9]:[0-9][0-9]:[0-9][0-9]'), native_cast($0, 'timestamp'),"
+   "  _LOOKS_USUAL($0), parse_timestamp($0, '%m/%d/%Y %H:%M', '%Y-%m-%d')))"},
   {"_MOMENT_OR", "string timestamp",
    "shortcut(_AT_TIME_IN($0, shortcut(if(regex_match($0, '^ *[0-9]+:'), #1899-12-30#, to_date(_READ_DAY($0))), _HAS_DIGIT($0), to_date($1))), true, $1)"},
   {"_HAS_DIGIT", "string", "glob($0, '*[0-9]*')"},
