@@ -77,8 +77,11 @@ void Show(const review::DesignView& design, std::span<const review::View> views)
     Say(design.source, step.diagnostics);
     if (views.size() > 1) Print(fmt::format("# {}: {}\n\n", step.compiled.step.name, review::NameOf(step.state)));
     for (const review::View& view : views) {
-      const std::string text(Trim(view.text(step)));
-      Print(views.size() == 1 ? text + '\n' : fmt::format("## {}\n{}\n\n", view.title, text.empty() ? "(none)" : text));
+      const std::string whole = view.text(step);
+      const std::string_view text = Trim(whole);
+      if (views.size() > 1) Print(fmt::format("## {}\n{}", view.title, text.empty() ? "(none)" : ""));
+      Print(text);
+      Print(views.size() > 1 ? "\n\n" : "\n");
     }
   }
 }

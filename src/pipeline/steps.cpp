@@ -11,6 +11,7 @@ constexpr size_t kMostStepsWithQueries = 2000;
 CompiledRelation Described(const Design& design, const sql::Relation* relation) {
   if (relation == nullptr) return {};
   CompiledRelation described{.name = relation->name};
+  described.columns.reserve(relation->columns.size());
   for (size_t i = 0; i < relation->columns.size(); ++i) {
     const Column& column = design[relation->columns[i]];
     described.columns.push_back({relation->column_names[i]->text, {column.name, column.type}, column.on_demand});

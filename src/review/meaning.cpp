@@ -1,9 +1,13 @@
 #include "review/meaning.h"
 
-#include <algorithm>
+#include <fmt/core.h>
+
+#include <memory_resource>
+#include <optional>
 #include <unordered_map>
 
 #include "expr/core_functions.h"
+#include "graph/column_map.h"
 #include "graph/parts.h"
 #include "support/fingerprint.h"
 #include "support/overloaded.h"
@@ -27,17 +31,29 @@ std::string TextOf(const Window& window) {
   return text;
 }
 
+/// What a step knows of a column: how it has made it, or else through which of its inputs it came.
+struct Source {
+  std::optional<Fingerprint> made;
+  std::optional<size_t> input;
+};
+
 /// A column stands for what it is made of, so one that nothing uses leaves no trace.
 class Meaning : private PartVisitor {
  public:
-  Meaning(const Design& design, StepId step) : design_(design), step_(step) {}
+  /// `columns` is only lent, for the room that it has.
+  Meaning(const Design& design, StepId step, ColumnMap<Source>& columns)
+      : design_(design), step_(step), columns_(columns) {
+    columns_.Clear();
+  }
 
   void AddNode(Node node) { VisitParts(design_, node, *this); }
 
   void AddResult(NodeId result) {
     Setting("result");
     for (const ColumnId column : design_[result].columns) {
-      if (!design_[column].on_demand) whole_.Add(Declared(column)).Add(Of(column));
+      if (design_[column].on_demand) continue;
+      whole_.Add(Declared(column, {}));
+      AddColumn(column, whole_);
     }
   }
 
@@ -49,50 +65,59 @@ class Meaning : private PartVisitor {
     ++ports_seen_;
     values_.clear();
     if (design_[input].step == step_) return;
-    if (std::ranges::find(inputs_, input) == inputs_.end()) inputs_.push_back(input);
-    const std::string origin =
-        fmt::format("{} {} ", std::ranges::find(inputs_, input) - inputs_.begin(), design_[input].label);
-    for (const ColumnId column : design_[input].columns) columns_[column] = origin + Declared(column);
+    const auto [entry, is_new] = inputs_.try_emplace(input, origins_.size());
+    if (is_new) origins_.push_back(fmt::format("{} {} ", entry->second, design_[input].label));
+    for (const ColumnId column : design_[input].columns) columns_.Set(column, {.input = entry->second});
   }
 
   void Decides(ExprPtr& value) override { whole_.Add(Of(value)); }
 
   void Defines(ColumnId column, ExprPtr& value) override {
+    Fingerprint made;
+    if (columns_.Find(column) != nullptr) {
+      AddColumn(column, made);
+    } else {
+      made.Add("");
+    }
     // A window sees the rows that the parts before it have left.
-    const std::string place = value->has_window ? whole_.Text() : std::to_string(ports_seen_);
-    const std::string made_of = Of(value);
-    std::string& meaning = columns_[column];
-    meaning = Fingerprint().Add(meaning).Add(place).Add(made_of).Text();
+    value->has_window ? made.Add(whole_) : made.Add(std::to_string(ports_seen_));
+    columns_.Set(column, {made.Add(Of(value))});
   }
 
-  std::string Declared(ColumnId column) const { return design_[column].name + ':' + TypeName(design_[column].type); }
-
-  std::string Of(ColumnId column) const {
-    const auto found = columns_.find(column);
-    return found != columns_.end() ? found->second : Declared(column);
+  /// Valid until the next call.
+  std::string_view Declared(ColumnId column, std::string_view origin) {
+    return (text_.assign(origin).append(design_[column].name) += ':').append(TypeName(design_[column].type));
   }
 
-  std::string Of(const ExprPtr& expr) {
+  void AddColumn(ColumnId column, Fingerprint& to) {
+    const auto [made, input] = columns_[column];
+    made ? to.Add(*made) : to.Add(Declared(column, input ? std::string_view(origins_[*input]) : ""));
+  }
+
+  Fingerprint Of(const ExprPtr& expr) {
     if (IsCall(*expr, "shortcut")) return Of(expr->operands[0]);
     if (const auto found = values_.find(expr); found != values_.end()) return found->second;
     Fingerprint value;
-    value.Add(std::visit(
-        Overloaded{[&](const ColumnRef& column) { return Of(column.id); },
-                   [](const Call& call) { return std::string(call.function->name); },
-                   [](const Case&) { return std::string("case"); }, [](const auto& other) { return TextOf(other); }},
-        expr->node));
+    std::visit(
+        Overloaded{[&](const ColumnRef& column) { AddColumn(column.id, value); },
+                   [&](const Call& call) { value.Add(call.function->name); }, [&](const Case&) { value.Add("case"); },
+                   [&](const auto& other) { value.Add(TextOf(other)); }},
+        expr->node);
     value.Add(TypeName(expr->type)).Add(expr->type.collation == Collation::kIgnoreCase ? "any case" : "");
     for (const ExprPtr& operand : expr->operands) value.Add(Of(operand));
-    return values_[expr] = value.Text();
+    return values_[expr] = value;
   }
 
   const Design& design_;
   StepId step_;
   Fingerprint whole_;
-  std::vector<NodeId> inputs_;
+  std::unordered_map<NodeId, size_t> inputs_;
+  std::vector<std::string> origins_;  // what stands before the columns of each input
   size_t ports_seen_ = 0;
-  std::unordered_map<ColumnId, std::string> columns_;
-  std::unordered_map<ExprPtr, std::string> values_;  // subtrees are shared
+  ColumnMap<Source>& columns_;
+  std::string text_;
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_map<ExprPtr, Fingerprint> values_{&arena_};  // subtrees are shared
 };
 
 }  // namespace
@@ -105,9 +130,10 @@ std::vector<std::string> MeaningsOf(const Design& design) {
       faults[IndexOf(*step)] += diagnostic.message + diagnostic.excerpt;
   }
   std::vector<std::string> meanings;
+  ColumnMap<Source> columns;
   for (const StepNodes& nodes : NodesOfSteps(design)) {
     const auto step = static_cast<StepId>(meanings.size());
-    Meaning meaning(design, step);
+    Meaning meaning(design, step, columns);
     for (const NodeId node : nodes.own) meaning.AddNode(design[node]);
     for (const NodeId result : nodes.results) meaning.AddResult(result);
     meaning.Setting(design[step].gist.empty() ? faults[IndexOf(step)] : design[step].gist);

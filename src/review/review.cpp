@@ -48,7 +48,7 @@ DesignView Review(const Design& design, const Document& document, const std::vec
   if (request.action != Action::kView) lock.emplace(document.package.path);
   Session session(design, document, options);
   if (request.action != Action::kView) view.remarks = Act(session, steps, needed, request);
-  for (const StepId step : steps) view.steps.emplace_back(session.View(step)).needed = needed[IndexOf(step)];
+  for (const StepId step : steps) view.steps.emplace_back(session.TakeView(step)).needed = needed[IndexOf(step)];
   return view;
 }
 

@@ -44,6 +44,8 @@ void Session::Rebuild() {
   meanings_ = ApplyEdits(design, store_, options_);
   compiled_ = CompileDesign(design, document_, Ends(design), /*whole=*/true, options_);
   if (options_.config) ApplyWaivers(*options_.config, design.name, compiled_.diagnostics);
+  diagnostics_.clear();
+  for (const Diagnostic& diagnostic : compiled_.diagnostics) diagnostics_[diagnostic.step].push_back(diagnostic);
   fingerprints_.clear();
   states_.resize(design.steps.size());
   for (size_t i = 0; i < design.steps.size(); ++i) {
@@ -72,15 +74,13 @@ void Session::Settle(StepId step) {
 }
 
 std::vector<Diagnostic> Session::DiagnosticsOf(StepId step) const {
-  std::vector<Diagnostic> own;
-  std::ranges::copy_if(compiled_.diagnostics, std::back_inserter(own),
-                       [&](const Diagnostic& diagnostic) { return diagnostic.step == parsed_[step].id; });
-  return own;
+  const auto found = diagnostics_.find(parsed_[step].id);
+  return found != diagnostics_.end() ? found->second : std::vector<Diagnostic>();
 }
 
-StepView Session::View(StepId step) const {
+StepView Session::View(StepId step, CompiledStep compiled) const {
   const Record& record = store_[step];
-  StepView view{.compiled = Compiled(step),
+  StepView view{.compiled = std::move(compiled),
                 .configuration = parsed_[step].configuration,
                 .record = record,
                 .state = StateOf(step),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,9 @@ class Session {
   const std::string& FingerprintOf(StepId step) const { return fingerprints_[IndexOf(step)]; }
   State StateOf(StepId step) const { return states_[IndexOf(step)]; }
   std::vector<Diagnostic> DiagnosticsOf(StepId step) const;
-  StepView View(StepId step) const;
+  StepView View(StepId step) const { return View(step, Compiled(step)); }
+  /// Leaves the session without the step's SQL, which with its whole query can be long.
+  StepView TakeView(StepId step) { return View(step, std::move(compiled_.steps[IndexOf(step)])); }
 
   /// The file that is locked while an assistant works on the step.
   std::string BusyFile(StepId step) const { return store_.PathOf(step) + ".busy"; }
@@ -39,11 +42,14 @@ class Session {
   void AddNote(StepId step, std::string action, std::string text, std::string replaced_sql = {});
 
  private:
+  StepView View(StepId step, CompiledStep compiled) const;
+
   const Design& parsed_;
   const Document& document_;
   const Options& options_;
   Store store_;
   CompiledDesign compiled_;
+  std::map<std::string, std::vector<Diagnostic>> diagnostics_;  // by their steps' ids
   std::vector<std::string> meanings_;
   std::vector<std::string> fingerprints_;
   std::vector<State> states_;

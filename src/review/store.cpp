@@ -1,5 +1,7 @@
 #include "review/store.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <map>

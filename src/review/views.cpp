@@ -10,12 +10,23 @@
 namespace ddfconv::review {
 namespace {
 
+constexpr size_t kTypeWidth = 9;
+
 std::string Indented(std::string_view text) { return "  " + ReplaceAll(text, "\n", "\n  ") + '\n'; }
 
 /// A step without a CTE is shown as what it amounts to, so that an edit can start from that.
 std::string Sql(const StepView& step) {
   if (!step.compiled.sql.empty() || step.compiled.results.empty()) return step.compiled.sql;
   return "-- It changes no rows or columns, so it has no CTE.\nSELECT * FROM " + step.compiled.results.front().name;
+}
+
+/// With two blanks after it. Only beyond ASCII is it worth asking how wide a character is.
+void AppendCell(std::string_view cell, size_t width, std::string& text) {
+  if (CharacterCount(cell) == cell.size()) {
+    text.append(cell).append(std::max(width, cell.size()) - cell.size() + 2, ' ');
+  } else {
+    text += fmt::format("{:<{}}  ", cell, width);
+  }
 }
 
 std::string Schema(const StepView& step) {
@@ -25,8 +36,9 @@ std::string Schema(const StepView& step) {
     size_t width = 0;
     for (const CompiledColumn& column : result.columns) width = std::max(width, CharacterCount(column.name));
     for (const CompiledColumn& column : result.columns) {
-      text += fmt::format("{:<{}}  {:<9}  {}\n", column.name, width, TypeName(column.source.type),
-                          column.hidden ? "(only for later steps)" : column.source.name);
+      AppendCell(column.name, width, text);
+      AppendCell(TypeName(column.source.type), kTypeWidth, text);
+      text.append(column.hidden ? "(only for later steps)" : std::string_view(column.source.name)) += '\n';
     }
   }
   return text;

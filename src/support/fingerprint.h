@@ -1,7 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
-
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -18,9 +17,20 @@ class Fingerprint {
     return *this;
   }
 
-  std::string Text() const { return fmt::format("{:016x}", hash_); }
+  /// The same as adding its text.
+  Fingerprint& Add(const Fingerprint& part) { return Add(std::string_view(part.Digits().data(), kDigits)); }
+
+  std::string Text() const { return {Digits().data(), kDigits}; }
 
  private:
+  static constexpr size_t kDigits = 16;
+
+  std::array<char, kDigits> Digits() const {
+    std::array<char, kDigits> digits{};
+    for (size_t i = 0; i < kDigits; ++i) digits[kDigits - 1 - i] = "0123456789abcdef"[(hash_ >> 4 * i) & 0xF];
+    return digits;
+  }
+
   void Mix(uint64_t byte) { hash_ = (hash_ ^ byte) * 0x100000001b3; }
 
   uint64_t hash_ = 0xcbf29ce484222325;
