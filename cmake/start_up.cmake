@@ -19,6 +19,9 @@ foreach(name pugixml utf8proc)
 endforeach()
 target_link_options(ddfconv PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
 
+# At -O2, g++ changes the case of a text a byte at a time.
+set_source_files_properties(src/support/text.cpp PROPERTIES COMPILE_OPTIONS -fvect-cost-model=dynamic)
+
 # Parsing JSON is a third of the rest. nlohmann/json makes two calls a character, which g++ would not inline.
 set_source_files_properties(src/parsers/json.cpp PROPERTIES COMPILE_OPTIONS
   "--param=max-inline-insns-auto=100;--param=max-inline-insns-single=300;--param=inline-unit-growth=400;--param=large-function-growth=1000")

@@ -54,9 +54,8 @@ ExprPtr Compare(std::string_view comparison, Exprs operands) {
   if (common.kind != TypeKind::kString) return Apply(comparison, std::move(operands));
 
   const bool orders = comparison == "lt" || comparison == "le" || comparison == "gt" || comparison == "ge";
-  const bool letters_meet =
-      !HasNoLetters(operands[0]) && !std::all_of(operands.begin() + 1, operands.end(), HasNoLetters);
-  if (common.collation == Collation::kIgnoreCase && letters_meet) {
+  if (common.collation == Collation::kIgnoreCase && !HasNoLetters(operands[0]) &&
+      !std::all_of(operands.begin() + 1, operands.end(), HasNoLetters)) {
     for (ExprPtr& operand : operands) operand = Apply("lower", {operand});
   }
   if (orders) operands[0] = InOrderOf(common.collation, operands[0]);

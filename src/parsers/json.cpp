@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 #include "ddfconv/diagnostic.h"
@@ -11,14 +12,38 @@ namespace {
 
 constexpr size_t kDeepestNesting = 256;
 
+/// Goes through a text, and can skip the blanks that start its lines: a third of a flow, and never within a string.
+struct Cursor {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  reference operator*() const { return *at; }
+  bool operator==(const Cursor& other) const { return at == other.at; }
+  Cursor& operator++() {
+    if (*at++ == '\n') {
+      while (at < skips_until && *at == ' ') ++at;
+    }
+    return *this;
+  }
+
+  const char* at;
+  const char* skips_until;
+};
+
 }  // namespace
 
 /// Receives nlohmann's events. Finished values wait on one stack, so that each list is allocated once.
 class Json::Builder {
  public:
-  explicit Builder(std::string_view name) : name_(name) {}
-
-  Json Result() { return std::move(values_.front()); }
+  static Json Build(std::string_view text, std::string_view name, bool skips_indentation) {
+    Builder builder(name);
+    const char* end = text.data() + text.size();
+    nlohmann::json::sax_parse(Cursor{text.data(), skips_indentation ? end : text.data()}, Cursor{end, end}, &builder);
+    return std::move(builder.values_.front());
+  }
 
   bool null() { return Add(Kind::kNull, {}); }
   bool boolean(bool flag) { return Add(Kind::kBoolean, flag ? "true" : "false"); }
@@ -44,6 +69,8 @@ class Json::Builder {
   }
 
  private:
+  explicit Builder(std::string_view name) : name_(name) {}
+
   bool Add(Kind kind, std::string_view text) {
     Json& value = values_.emplace_back();
     value.kind_ = kind;
@@ -75,9 +102,12 @@ class Json::Builder {
 };
 
 Json Json::Parse(std::string_view text, std::string_view name) {
-  Builder builder(name);
-  nlohmann::json::sax_parse(text, &builder);
-  return builder.Result();
+  try {
+    return Builder::Build(text, name, /*skips_indentation=*/true);
+  } catch (const Error&) {
+    // The message counts columns.
+    return Builder::Build(text, name, /*skips_indentation=*/false);
+  }
 }
 
 const Json& Json::operator[](std::string_view key) const {

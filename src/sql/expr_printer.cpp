@@ -117,7 +117,7 @@ class ExprPrinter::Writer {
 
   void WriteLiteral(const Literal& literal, const Type& type, Binding needs) {
     std::visit(Overloaded{
-                   [&](std::monostate) { out_ += fmt::format("CAST(NULL AS {})", TypeSql(type, dialect_)); },
+                   [&](std::monostate) { out_.append("CAST(NULL AS ").append(TypeSql(type, dialect_)) += ')'; },
                    [&](bool flag) { out_ += flag ? "TRUE" : "FALSE"; },
                    [&](int64_t integer) { WriteNumber(std::to_string(integer), needs); },
                    [&](double real) {

@@ -10,17 +10,22 @@ namespace {
 
 constexpr size_t kFewestBuckets = 16;
 
-/// FNV-1a, blind to the bit by which ASCII's cases differ.
-NameKey Hash(std::string_view text) {
-  uint32_t hash = 0x811c9dc5;
-  for (const char c : text) hash = (hash ^ (static_cast<unsigned char>(c) | 0x20)) * 0x01000193;
-  return static_cast<NameKey>(hash ^ (hash >> 16));
+/// Blind to the bit by which ASCII's cases differ. `bits` gathers all that the text's bytes have.
+NameKey Hash(std::string_view text, unsigned& bits) {
+  uint64_t hash = 0;
+  for (const unsigned char c : text) {
+    hash = hash * 129 + (c | 0x20);
+    bits |= c;
+  }
+  return static_cast<NameKey>(hash * 0x9E3779B97F4A7C15 >> 32);
 }
 
 }  // namespace
 
 NameKey KeyOfName(std::string_view name) {
-  return std::ranges::all_of(name, [](char c) { return (c & 0x80) == 0; }) ? Hash(name) : Hash(Lower(name));
+  unsigned bits = 0;
+  const NameKey key = Hash(name, bits);
+  return bits < 0x80 ? key : Hash(Lower(name), bits);
 }
 
 NameIndex::NameIndex(size_t expected) : lasts_(std::bit_ceil(expected + kFewestBuckets), kNone) {

@@ -17,8 +17,9 @@ char UpperAscii(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a
 template <char (*MapAscii)(char)>
 std::string MapCharacters(std::string_view text, utf8proc_int32_t (*map)(utf8proc_int32_t)) {
   std::string result(text);
-  std::ranges::transform(result, result.begin(), MapAscii);
-  for (size_t at = 0; at < result.size(); ++at) {
+  unsigned char bits = 0;
+  for (char& c : result) bits |= c = MapAscii(c);
+  for (size_t at = 0; bits >= 0x80 && at < result.size(); ++at) {
     if ((result[at] & 0x80) == 0) continue;
     utf8proc_int32_t code = 0;
     const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&result[at]),
@@ -66,8 +67,10 @@ bool EqualsIgnoringCase(std::string_view a, std::string_view b) {
 }
 
 bool Contains(std::string_view text, std::string_view part) {
-  // Whole designs are searched, and find() stops at every match of the first letter.
-  return part.empty() || (!text.empty() && memmem(text.data(), text.size(), part.data(), part.size()) != nullptr);
+  // Whole designs are searched, and find() stops at every match of the first letter. But memmem is slow to start.
+  constexpr size_t kShort = 256;
+  if (text.size() < kShort) return text.find(part) != std::string_view::npos;
+  return memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
 }
 
 std::string_view Trim(std::string_view text) {
@@ -86,7 +89,9 @@ std::string ReplaceAll(std::string_view text, std::string_view from, std::string
 }
 
 std::vector<std::string_view> Split(std::string_view text, char separator) {
+  constexpr size_t kFewParts = 4;
   std::vector<std::string_view> parts;
+  parts.reserve(kFewParts);
   for (size_t at = 0; (at = text.find(separator)) != std::string_view::npos; text.remove_prefix(at + 1)) {
     parts.push_back(text.substr(0, at));
   }

@@ -91,9 +91,10 @@ class Expansion {
   }
 
   ExprPtr ExpandCall(const syntax::Node& node) const {
-    const std::string& name = node.text;
+    const std::string_view name = node.text;
     if (name == "only") return ExpandOnly(node.children.at(0), node.children.at(1));
     Exprs values;
+    values.reserve(node.children.size());
     for (const syntax::Node& child : node.children) values.push_back(Expand(child));
     if (name[0] < 'a') return table_.Call(name, values);
     if (name == "if") {

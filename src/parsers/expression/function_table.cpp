@@ -61,10 +61,21 @@ ExprPtr FitOne(std::string_view name, const ExprPtr& argument, FunctionTable::Co
 
 }  // namespace
 
+FunctionTable::FunctionTable(std::vector<std::span<const SourceFunction>> parts, std::string_view from_text,
+                             Conversion convert)
+    : parts_(std::move(parts)), from_text_(from_text), convert_(convert) {
+  for (const auto& part : parts_) {
+    for (const SourceFunction& function : part) rows_.push_back(&function);
+  }
+  // The index gives what was added last first.
+  for (size_t i = rows_.size(); i-- > 0;) names_.Add(KeyOfName(rows_[i]->name), i);
+}
+
 std::optional<Exprs> FunctionTable::Fit(const SourceFunction& function, const Exprs& arguments, bool converts) const {
   const std::vector<std::string_view> parameters = ParametersOf(function);
   if (arguments.size() > parameters.size()) return std::nullopt;
   Exprs fitted, same;
+  fitted.reserve(parameters.size());
   for (size_t i = 0; i < parameters.size(); ++i) {
     const bool optional = parameters[i].ends_with('?');
     const std::string_view name = parameters[i].substr(0, parameters[i].size() - (optional ? 1 : 0));
@@ -85,16 +96,17 @@ std::optional<Exprs> FunctionTable::Fit(const SourceFunction& function, const Ex
 }
 
 ExprPtr FunctionTable::Call(std::string_view name, const Exprs& arguments) const {
+  ExprPtr result;
   // Not for operators: text plus a number is a slip, not a date.
   for (const bool converts : {false, convert_ != nullptr || IsAsciiLetter(name.front())}) {
-    for (const auto& part : parts_) {
-      for (const SourceFunction& function : part) {
-        if (function.name.size() != name.size() || !EqualsIgnoringCase(function.name, name)) continue;
-        const std::optional<Exprs> fitted = Fit(function, arguments, converts);
-        if (!fitted) continue;
-        return function.lower != nullptr ? function.lower(*fitted) : ExpandTemplate(function.lowers_to, *fitted, *this);
-      }
-    }
+    names_.ForEach(name, [&](size_t row) {
+      const SourceFunction& function = *rows_[row];
+      if (result || !EqualsIgnoringCase(function.name, name)) return;
+      if (const std::optional<Exprs> fitted = Fit(function, arguments, converts))
+        result =
+            function.lower != nullptr ? function.lower(*fitted) : ExpandTemplate(function.lowers_to, *fitted, *this);
+    });
+    if (result) return result;
   }
   Refuse(name, arguments);
 }
@@ -103,15 +115,11 @@ void FunctionTable::Refuse(std::string_view name, const Exprs& arguments) const 
   constexpr size_t kMostFormsListed = 4;
   std::vector<std::string_view> names;
   std::vector<std::string> forms, given;
-  for (const auto& part : parts_) {
-    for (const SourceFunction& function : part) {
-      if (!function.name.starts_with('_')) names.push_back(function.name);
-      if (!EqualsIgnoringCase(function.name, name)) continue;
-      forms.push_back(
-          '(' +
-          ReplaceAll(ReplaceAll(ReplaceAll(function.parameters, " ", ", "), "whole", "integer"), "moment", "date") +
-          ')');
-    }
+  for (const SourceFunction* function : rows_) {
+    if (!function->name.starts_with('_')) names.push_back(function->name);
+    if (!EqualsIgnoringCase(function->name, name)) continue;
+    const std::string listed = ReplaceAll(function->parameters, " ", ", ");
+    forms.push_back('(' + ReplaceAll(ReplaceAll(listed, "whole", "integer"), "moment", "date") + ')');
   }
   if (forms.empty())
     throw Fault("unknown-function", fmt::format("there is no function {}{}", name, SuggestNames(name, names)));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "expr/expr.h"
+#include "support/name_index.h"
 
 namespace ddfconv {
 
@@ -39,8 +40,7 @@ class FunctionTable {
   /// `from_text` names the function that reads a string where a date is wanted; empty if the language has none.
   /// That and `convert` are tried only where no row fits the arguments as they are.
   FunctionTable(std::vector<std::span<const SourceFunction>> parts, std::string_view from_text,
-                Conversion convert = nullptr)
-      : parts_(std::move(parts)), from_text_(from_text), convert_(convert) {}
+                Conversion convert = nullptr);
 
   /// Lowers a call by the first row that fits. Names ignore case. Throws Fault where none fits.
   ExprPtr Call(std::string_view name, const Exprs& arguments) const;
@@ -52,6 +52,8 @@ class FunctionTable {
   [[noreturn]] void Refuse(std::string_view name, const Exprs& arguments) const;
 
   std::vector<std::span<const SourceFunction>> parts_;
+  std::vector<const SourceFunction*> rows_;  // of all parts
+  NameIndex names_;
   std::string_view from_text_;
   Conversion convert_;
 };

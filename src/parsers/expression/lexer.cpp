@@ -13,10 +13,11 @@ constexpr size_t kExcerptReach = 60;
 constexpr std::string_view kWideSpaces[] = {"\xC2\xA0", "\xE3\x80\x80"};
 
 size_t SpaceLength(std::string_view rest) {
+  if (rest.empty() || (rest[0] & 0x80) == 0) return !rest.empty() && IsSpace(rest[0]) ? 1 : 0;
   for (const std::string_view space : kWideSpaces) {
     if (rest.starts_with(space)) return space.size();
   }
-  return !rest.empty() && IsSpace(rest[0]) ? 1 : 0;
+  return 0;
 }
 
 size_t SkipSpaceAndComments(std::string_view source, size_t at, const Grammar& grammar) {
@@ -41,12 +42,13 @@ size_t SkipSpaceAndComments(std::string_view source, size_t at, const Grammar& g
 
 Node Quoted(std::string_view source, size_t start, const Quote& quote) {
   Node token{.kind = quote.kind, .offset = start, .length = 1};
-  for (size_t at = start + 1; at < source.size(); ++at) {
-    if (source[at] == quote.close && (++at == source.size() || source[at] != quote.close)) {
-      token.length = at - start;
+  for (size_t at = start + 1, end = 0; (end = source.find(quote.close, at)) != std::string_view::npos; at = end + 2) {
+    token.text += source.substr(at, end - at);
+    if (!source.substr(end + 1).starts_with(quote.close)) {
+      token.length = end + 1 - start;
       return token;
     }
-    token.text += source[at];
+    token.text += quote.close;
   }
   throw Locate(Fault("syntax", fmt::format("this {} has no closing {}", quote.open, quote.close)), source, token);
 }

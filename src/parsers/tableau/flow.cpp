@@ -80,7 +80,7 @@ void ApplyBefore(const Json& node, Streams& inputs, StepReader& step) {
     }
     applied += operations.size();
     const bool is_side = input.port == "Left" || input.port == "Right";
-    input = ApplyAll(operations, input, step, is_side ? Lower(input.port) : "input");
+    input = ApplyAll(operations, std::move(input), step, is_side ? Lower(input.port) : "input");
   }
   if (applied < annotations.size() && !inputs.empty())
     throw Fault("unsupported-setting", "it changes an input that it does not have");
@@ -184,7 +184,7 @@ void ReadSteps(const std::vector<CanvasStep>& canvas, Flow& flow) {
   }
 }
 
-void ParseFlow(const Document& document, const ParseContext& context, const std::function<void(Design)>& take) {
+Design ReadFlow(const Document& document, const ParseContext& context) {
   const Json json = Json::Parse(document.text, document.source);
   if (json["nodes"].IsNull())
     throw Error(fmt::format("{}: not a Tableau Prep flow: it has no \"nodes\"", document.source));
@@ -202,8 +202,12 @@ void ParseFlow(const Document& document, const ParseContext& context, const std:
     for (const Json& parameter : json["parameters"]["parameters"].Items())
       flow.design.parameters.push_back(parameter["name"].Text());
     ReadSteps(canvas, flow);
-    if (!flow.discovered_more) return take(std::move(flow.design));
+    if (!flow.discovered_more) return std::move(flow.design);
   }
+}
+
+void ParseFlow(const Document& document, const ParseContext& context, const std::function<void(Design)>& take) {
+  take(ReadFlow(document, context));
 }
 
 bool FitsName(std::string_view name) {

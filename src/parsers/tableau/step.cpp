@@ -126,10 +126,10 @@ std::string NameSet::Take(std::string name) {
 
 Stream Combine(const std::vector<Stream>& inputs, NodeId node) {
   Stream result{.node = node};
-  NameSet sources;
   for (const Stream& input : inputs) {
-    std::ranges::copy_if(input.sources, std::back_inserter(result.sources),
-                         [&](const std::string& source) { return sources.Claim(source); });
+    for (const std::string* source : input.sources) {
+      if (&input == inputs.data() || std::ranges::count(result.sources, source) == 0) result.sources.push_back(source);
+    }
     for (const std::string_view output : input.incremental_for) result.incremental_for.insert(output);
     result.sources_certain &= input.sources_certain;
     if (!result.open_at) result.open_at = input.open_at;

@@ -16,8 +16,8 @@ namespace ddfconv::tableau {
 /// The rows that leave a step or a part of one, and what Prep knows of them beyond their columns.
 struct Stream {
   NodeId node{};
-  std::string_view port;             ///< Where it enters the step that is being read.
-  std::vector<std::string> sources;  ///< The files it started from, as a union's Table Names shows them.
+  std::string_view port;                    ///< Where it enters the step that is being read.
+  std::vector<const std::string*> sources;  ///< Which of the flow's it started from.
   bool sources_certain = true;
   /// The step whose columns are not all known: a script, or an input that lists none. Any name may be one of them.
   std::optional<StepId> open_at;
@@ -36,6 +36,7 @@ struct Flow {
   std::map<StepId, std::vector<std::string>>& discovered;
   bool discovered_more = false;
   Design design;
+  std::set<std::string> sources;  ///< Its files, as a union's Table Names shows them.
   std::set<std::string>& fixed_parameters = design.fixed_parameters;
 };
 

@@ -74,7 +74,7 @@ Stream ReadAggregate(const Json& node, const Streams& inputs, StepReader& step) 
   for (const Json& field : node["groupByFields"].Items()) aggregate.keys.push_back(name_it(field, Key(field, editor)));
   for (const Json& field : node["aggregateFields"].Items()) {
     aggregate.measures.push_back(name_it(field, Measure(field, !aggregate.keys.empty(), editor)));
-    step.Remember(columns.back(), fmt::format("{}([{}])", field["function"].Text(), field["columnName"].Text()));
+    step.Remember(columns.back(), field["function"].Text() + "([" + field["columnName"].Text() + "])");
   }
   if (columns.empty()) throw Fault("broken-design", "it neither groups nor aggregates any column");
   editor.Close();

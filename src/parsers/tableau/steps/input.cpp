@@ -58,7 +58,7 @@ void ApplyOldSettings(const Json& filters, const Json& selected, Editor& editor)
 Stream ReadInput(const Json& node, const Streams& /*inputs*/, StepReader& step) {
   InputSource source = ReadInputSource(node, step);
   Table& table = source.table;
-  Stream stream{.sources = {source.label}, .sources_certain = source.label_certain};
+  Stream stream{.sources = {&*step.flow.sources.insert(source.label).first}, .sources_certain = source.label_certain};
   // Prep reads a table's columns anew when it opens a flow, so the saved list can be out of date.
   if (estate::IsListed(step.flow.context.options.config.get(), "stale", step.design.name)) table.columns.clear();
   if (table.columns.empty() && !SupplyColumns(table, step)) stream.open_at = stream.unlisted_input = step.id;

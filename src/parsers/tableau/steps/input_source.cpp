@@ -46,6 +46,7 @@ std::vector<TableColumn> FieldsOf(const Json& node, bool is_file) {
     });
   }
   std::vector<TableColumn> columns;
+  columns.reserve(fields.size());
   NameSet names;
   for (const Json* field : fields) {
     const std::string& name = (*field)["name"].Text();
@@ -122,7 +123,7 @@ InputSource SourceOfPart(FilePart part) {
   InputSource source{.table = {.title = fmt::format("{} {}", Stem(part.path), name), .columns = part.fields},
                      .label = std::string(BaseName(part.path)) + (name.empty() ? "" : "/" + name),
                      .label_certain = !std::holds_alternative<ForeignLayout>(part.layout)};
-  source.table.origin = FileOrigin{.parts = {std::move(part)}};
+  source.table.origin.emplace<FileOrigin>().parts.push_back(std::move(part));
   return source;
 }
 

@@ -8,6 +8,8 @@
 namespace ddfconv::tableau {
 namespace {
 
+constexpr std::string_view kOriginName = "Table Names";
+
 /// A union's columns by name, each with its value in every branch.
 class Grid {
  public:
@@ -68,19 +70,23 @@ Stream ReadUnion(const Json& node, const Streams& inputs, StepReader& step) {
     }
   }
 
+  // Only these can be in the way.
   NameSet column_names, source_names;
-  for (const std::string& name : grid.names) column_names.Claim(name);
-  const std::string origin = column_names.Take("Table Names");
+  for (const std::string& name : grid.names) {
+    if (name.starts_with(kOriginName)) column_names.Claim(name);
+  }
+  const std::string origin = column_names.Take(std::string(kOriginName));
   bool origin_certain = true;
   for (size_t i = 0; i < inputs.size(); ++i) {
     std::vector<std::string> sources;
-    for (const std::string& source : inputs[i].sources) sources.push_back(source_names.Take(source));
+    for (const std::string* source : inputs[i].sources) sources.push_back(source_names.Take(*source));
     origin_certain &= inputs[i].sources_certain && sources.size() == 1;
     grid.Put(origin, i, Text(JoinText(sources, ",")));
   }
 
   Union stack;
-  for (const Stream& input : inputs) stack.branches.push_back({.input = input.node});
+  for (const Stream& input : inputs)
+    stack.branches.emplace_back(Union::Branch{input.node}).values.reserve(grid.names.size());
   for (size_t column = 0; column < grid.names.size(); ++column) {
     Exprs& values = grid.values[column];
     stack.columns.push_back(design.AddColumn({grid.names[column], Reconcile(values)}));
