@@ -155,8 +155,14 @@ class Reader {
 std::vector<Candidate> FindCandidates(const std::string& path) {
   if (!IsFolder(path)) return {{.path = path, .source = std::string(BaseName(path)), .named_by_user = true}};
   std::vector<Candidate> candidates;
-  for (const std::string& file : ListFiles(path)) {
-    if (IsWorthOpening(file))
+  const std::vector<std::string> files = ListFiles(path);
+  // A command may be replacing a design's review records, and there is one for each step.
+  const auto is_record = [&](const std::string& file) {
+    const size_t folder = file.rfind(".review/");
+    return folder != std::string::npos && std::ranges::binary_search(files, file.substr(0, folder));
+  };
+  for (const std::string& file : files) {
+    if (IsWorthOpening(file) && !is_record(file))
       candidates.push_back({file, std::filesystem::path(file).lexically_relative(path).string()});
   }
   return candidates;

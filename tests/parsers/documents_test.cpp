@@ -64,6 +64,14 @@ TEST(Documents, OneBadFileDoesNotStopAFolder) {
   EXPECT_EQ(conversion.report.ExitStatus(), 2);
 }
 
+TEST(Documents, TheReviewFolderOfADesignIsNotSearched) {
+  const Scratch scratch;
+  scratch.Write("Sales.json", Flow());
+  scratch.Write("Sales.json.review/old/Copy.json", Flow());
+  scratch.Write("to.review/Costs.json", Flow());
+  EXPECT_THAT(Queries(Convert({scratch.Path()}, {})), ElementsAre("sales/out.sql", "costs/out.sql"));
+}
+
 TEST(Documents, ABadFileIsRefusedWithItsNameAndTheCause) {
   const std::string cycle =
       R"({"initialNodes": [], "nodes": {"a": {"name": "Loop", "nextNodes": [{"nextNodeId": "a"}]}}})";
@@ -71,6 +79,7 @@ TEST(Documents, ABadFileIsRefusedWithItsNameAndTheCause) {
       {"", "holds no design"},
       {"<workbook/>", "holds no design"},
       {Flow().substr(0, Flow().size() - 20), "not valid JSON"},
+      {"{\"initialNodes\": [],\n    \"nodes\": ?}", "line 2, column 14"},
       {cycle, "cycle through \"Loop\""},
       {R"({"initialNodes": [], "nodes": {"a": {"name": "Lost", "nextNodes": [{"nextNodeId": "b"}]}}})",
        "\"Lost\" leads to"},
