@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "parsers/datastage/expression/calculation.h"
+#include "parsers/datastage/stages/common.h"
 #include "support/tables.h"
 #include "support/text.h"
 
@@ -113,7 +114,8 @@ ExprPtr Evaluator::Name(std::string_view name) {
   if (const auto found = values.find(is_system ? Upper(name) : std::string(name)); found != values.end())
     return found->second;
   if (EqualsIgnoringCase(name, "@INROWNUM")) return rows.Position();
-  if (EqualsIgnoringCase(name, "@OUTROWNUM") && values.contains("REJECTED")) {
+  if (EqualsIgnoringCase(name, "REJECTED") && written) return values["REJECTED"] = Unless(Apply("or", *written));
+  if (EqualsIgnoringCase(name, "@OUTROWNUM") && written) {
     return Over(Apply("row_number", {}), {.order = SoFar().order});
   }
   const size_t dot = name.find('.');

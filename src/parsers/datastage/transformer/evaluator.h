@@ -19,6 +19,9 @@ class Evaluator {
   /// Gives the variables their meaning, in order. Those without an expression are constants, and are left out.
   std::vector<Recurrence> Declare(const std::vector<Variable>& variables);
 
+  /// The value of a column, variable or parameter.
+  ExprPtr Name(std::string_view name);
+
   /// A column of no node yet.
   ColumnId StandIn(std::string name, const Type& type);
   /// The rows so far, counting each round of the loop once that has been reached.
@@ -30,6 +33,8 @@ class Evaluator {
   OrderedRows rows;
   /// Variables, and system variables that change.
   std::map<std::string, ExprPtr, std::less<>> values;
+  /// Once the links are being planned: for each so far, the condition under which it takes the row.
+  std::optional<Exprs> written;
   /// Legacy null handling adds the conditions under which what has been evaluated rejects the row.
   Exprs failures;
   /// What SaveInputRecord gives, where the stage calls it.
@@ -38,7 +43,6 @@ class Evaluator {
  private:
   void LookUpReferences();
   void FindLastKey();
-  ExprPtr Name(std::string_view name);
   ExprPtr Macro(std::string_view name);
   ExprPtr StageFunction(std::string_view function, const Exprs& arguments);
   ExprPtr NextKey(const ExprPtr& reached);

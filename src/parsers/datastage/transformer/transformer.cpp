@@ -69,10 +69,11 @@ class Planner {
       : evaluator_(evaluator),
         variables_(variables),
         failed_(std::exchange(evaluator.failures, {})),
-        rejected_(failed_) {}
+        rejected_(failed_),
+        written_(evaluator.written.emplace()) {}
 
   Plan Next(const Link& link) {
-    evaluator_.values["REJECTED"] = Unless(Apply("or", written_));
+    evaluator_.values.erase("REJECTED");
     const ColumnId counter = evaluator_.StandIn("rows written before", kCount);
     const ExprPtr count = evaluator_.stage.design.Read(counter);
     if (!variables_.HasLoop()) evaluator_.values["@OUTROWNUM"] = Apply("add", {count, Integer(1)});
@@ -105,14 +106,14 @@ class Planner {
     const std::string& constraint = link.source["Constraint"].value;
     const bool is_otherwise = link.source["Reject"].IsOn();
     if (!Trim(constraint).empty()) return evaluator_.EvaluateCondition(constraint);
-    return is_otherwise ? evaluator_.values.at("REJECTED") : Boolean(true);
+    return is_otherwise ? evaluator_.Name("REJECTED") : Boolean(true);
   }
 
   Evaluator& evaluator_;
   Variables& variables_;
   Exprs failed_;  // by the variables, and so on every link
   Exprs rejected_;
-  Exprs written_;
+  Exprs& written_;
 };
 
 Exprs InputColumns(const Evaluator& evaluator, const Link& reject) {
