@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "sql/hand_written.h"
 #include "sql/layout.h"
 #include "sql/with_clause.h"
+#include "support/sorting.h"
 #include "support/text.h"
 
 namespace ddfconv {
@@ -277,6 +277,21 @@ const sql::Relation* CteBuilder::RelationOf(NodeId node, std::optional<StepId> r
   return cte ? &ctes_[*cte].relation : nullptr;
 }
 
+std::vector<size_t> CteBuilder::Upstream(const std::vector<size_t>& ctes) const {
+  std::vector<bool> is_held(ctes_.size());
+  std::vector<size_t> held;
+  const auto hold = [&](const std::vector<size_t>& reads) {
+    for (const size_t read : reads) {
+      if (!is_held[read]) held.push_back(read);
+      is_held[read] = true;
+    }
+  };
+  hold(ctes);
+  for (size_t done = 0; done < held.size();) hold(ctes_[held[done++]].reads);
+  std::ranges::sort(held);
+  return held;
+}
+
 AssembledQuery CteBuilder::Assemble(StepId target, bool as_table, bool tables_are_files) {
   step_ = target;
   const NodeId result = design_[target].result;
@@ -290,31 +305,39 @@ AssembledQuery CteBuilder::Assemble(StepId target, bool as_table, bool tables_ar
   const auto* output = std::get_if<Output>(&design_[result].kind);
   sql::Select select = Transform(output != nullptr ? *output : Output{.input = result}, query.columns, *this).front();
 
-  query.reads = reads_;
-  std::set<size_t> held, inputs;
-  for (std::vector<size_t> waiting = std::exchange(reads_, {}); !waiting.empty();) {
-    const size_t index = waiting.back();
-    waiting.pop_back();
-    if (held.insert(index).second) waiting.insert(waiting.end(), ctes_[index].reads.begin(), ctes_[index].reads.end());
-  }
+  query.reads = std::exchange(reads_, {});
+  const std::vector<size_t> held = Upstream(query.reads);
   std::vector<sql::WithItem> items;
-  std::vector<size_t> places(ctes_.size());
+  items.reserve(held.size());
+  const auto item_of = [&](size_t cte) -> sql::WithItem& {
+    return items[std::ranges::lower_bound(held, cte) - held.begin()];
+  };
   for (const size_t index : held) {
     const Cte& cte = ctes_[index];
     const std::string_view text = cte.text;
-    places[index] = items.size();
-    for (const size_t read : cte.reads) items[places[read]].AddReader(items.size());
+    for (const size_t read : cte.reads) item_of(read).AddReader(items.size());
     items.push_back({.name = cte.relation.name,
                      .comment = text.substr(0, cte.name_at),
                      .definition = text.substr(cte.name_at),
                      .recursive = cte.recursive,
                      .is_cheap = cte.is_scan && !tables_are_files});
     query.converted &= cte.converted;
-    inputs.insert(cte.inputs.begin(), cte.inputs.end());
+    query.inputs.insert(query.inputs.end(), cte.inputs.begin(), cte.inputs.end());
   }
-  query.inputs.assign(inputs.begin(), inputs.end());
-  for (const size_t read : query.reads) items[places[read]].AddReader(items.size());
-  sql::WithClause with = sql::PrintWith(items, dialect_);
+  SortAndUnique(query.inputs);
+  for (const size_t read : query.reads) item_of(read).AddReader(items.size());
+
+  const std::string doubt =
+      query.columns.empty() && design_[target].doubt.empty() ? "it has no columns" : design_[target].doubt;
+  const bool is_in_doubt = query.converted && !doubt.empty();
+  std::string ending;
+  if (is_in_doubt) {
+    sql::AppendComment("NOT CONVERTED: " + doubt, ending);
+    select.from = MissingTable(query.columns);
+    query.converted = false;
+  }
+  ending += printer_.PrintResult(select, query.column_names);
+  sql::WithQuery with = sql::PrintWith(items, ending, dialect_);
   if (with.too_long) {
     design_.Report(
         target, Severity::kWarning,
@@ -322,18 +345,9 @@ AssembledQuery CteBuilder::Assemble(StepId target, bool as_table, bool tables_ar
                                        "step to a table that holds its rows",
                                        items.size(), dialect_.name)});
   }
-  query.sql = std::move(with.text) + "\n\n";
-  query.select_at = query.sql.size();
-
-  const std::string doubt =
-      query.columns.empty() && design_[target].doubt.empty() ? "it has no columns" : design_[target].doubt;
-  if (query.converted && !doubt.empty()) {
-    design_.Report(target, Severity::kError, {"unknown-columns", doubt});
-    sql::AppendComment("NOT CONVERTED: " + doubt, query.sql);
-    select.from = MissingTable(query.columns);
-    query.converted = false;
-  }
-  query.sql += printer_.PrintResult(select, query.column_names);
+  if (is_in_doubt) design_.Report(target, Severity::kError, {"unknown-columns", doubt});
+  query.sql = std::move(with.text);
+  query.select_at = query.sql.size() - ending.size();
   return query;
 }
 

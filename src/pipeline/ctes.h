@@ -61,6 +61,8 @@ class CteBuilder : private Scope {
   void BuildOpaque(NodeId node, const std::string& reason);
   void BuildHandWritten(NodeId node, const Opaque& opaque);
   sql::Query TransformNode(NodeId node);
+  /// Those CTEs and all that they read, in order.
+  std::vector<size_t> Upstream(const std::vector<size_t>& ctes) const;
   double CopiesRead() const;
   size_t GroupingsRead() const;
   size_t Add(const std::string& name, const sql::Query& query, const std::string& warning = {});

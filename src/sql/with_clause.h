@@ -24,13 +24,14 @@ struct WithItem {
   }
 };
 
-struct WithClause {
+struct WithQuery {
   std::string text;
   bool too_long = false;  ///< For the dialect's engine, even in blocks.
 };
 
-/// The WITH clause of the items, which read only earlier ones. DuckDB takes at most 1,000 CTEs in one clause, and
-/// PostgreSQL's time to plan a chain of them is cubic, so a very long clause is written as blocks that are kept apart.
-WithClause PrintWith(const std::vector<WithItem>& items, const Dialect& dialect);
+/// The WITH clause of the items, which read only earlier ones, and then `select`. DuckDB takes at most 1,000 CTEs in
+/// one clause, and PostgreSQL's time to plan a chain of them is cubic, so a very long clause is written as blocks that
+/// are kept apart.
+WithQuery PrintWith(const std::vector<WithItem>& items, std::string_view select, const Dialect& dialect);
 
 }  // namespace ddfconv::sql
