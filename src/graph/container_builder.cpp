@@ -91,7 +91,13 @@ void ContainerBuilder::Keep(ExprPtr condition) {
 NodeId ContainerBuilder::Finish(StepId step, std::string label) {
   Columns columns = CurrentColumns();
   if (container_.operations.empty() && columns == design_[container_.input].columns) return container_.input;
-  return design_.AddNode({step, std::move(label), std::move(columns), std::move(container_)});
+  container_ = {.input = design_.AddNode({step, std::move(label), std::move(columns), std::move(container_)})};
+  return container_.input;
+}
+
+bool ContainerBuilder::CanGoOnFrom(NodeId node) const {
+  // Gaps and former names must not pile up.
+  return node == container_.input && positions_.Size() <= 2 * design_[node].columns.size();
 }
 
 }  // namespace ddfconv

@@ -24,8 +24,10 @@ class ContainerBuilder {
   void Remove(ColumnId column);
   void Keep(ExprPtr condition);
 
-  /// The new node, or the input where nothing changed.
+  /// The new node, or the input where nothing changed. Further operations are on that.
   NodeId Finish(StepId step, std::string label = {});
+  /// Whether it can stand in for a new builder on that node, which would index all columns again.
+  bool CanGoOnFrom(NodeId node) const;
 
  private:
   std::optional<size_t> PositionOf(std::string_view name) const;

@@ -131,8 +131,9 @@ const ColumnName* ColumnNamer::Intern(std::string text) {
 }
 
 void ColumnNamer::MakeUnique(ColumnNames& names) {
-  ++round_;
-  const auto claim = [&](const ColumnName* name) { return std::exchange(seen_in_round_[name->key], round_) != round_; };
+  const auto claim = [this, round = ++round_](const ColumnName* name) {
+    return std::exchange(seen_in_round_[name->key], round) != round;
+  };
   std::vector<const ColumnName**> repeated;
   for (const ColumnName*& name : names) {
     if (!claim(name)) repeated.push_back(&name);
@@ -149,9 +150,8 @@ void ColumnNamer::MakeUnique(ColumnNames& names) {
 
 ColumnNames ColumnNamer::NameColumns(const Columns& columns) {
   by_column_.resize(design_.columns.size());
-  ColumnNames names;
-  names.reserve(columns.size());
-  for (const ColumnId column : columns) {
+  ColumnNames names(columns.size());
+  std::ranges::transform(columns, names.begin(), [&](ColumnId column) {
     const ColumnName*& name = by_column_[IndexOf(column)];
     if (name == nullptr) {
       const std::string& original = design_[column].name;
@@ -161,8 +161,8 @@ ColumnNames ColumnNamer::NameColumns(const Columns& columns) {
       }
       name = known;
     }
-    names.push_back(name);
-  }
+    return name;
+  });
   MakeUnique(names);
   return names;
 }

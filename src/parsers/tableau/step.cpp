@@ -23,6 +23,13 @@ constexpr std::string_view kHarmless =
     " datatype outOfSampleValues minimumValue maximumValue usesSmartDefaults defaultsAggregation tdsOutput serverUrl"
     " projectLuid datasourceDescription ";
 
+ContainerBuilder BuilderOn(NodeId node, Flow& flow) {
+  if (!flow.last_builder || !flow.last_builder->CanGoOnFrom(node)) return {flow.design, node};
+  ContainerBuilder builder = std::move(*flow.last_builder);
+  flow.last_builder.reset();
+  return builder;
+}
+
 }  // namespace
 
 void StepReader::Fail(const Fault& fault) {
@@ -44,6 +51,9 @@ Columns StepReader::DiscoveredColumns() {
   for (const std::string& name : flow.discovered[id]) columns.push_back(design.AddColumn({.name = name}));
   return columns;
 }
+
+Editor::Editor(StepReader& step, Stream stream)
+    : step(step), columns(BuilderOn(stream.node, step.flow)), stream(std::move(stream)) {}
 
 ColumnId Editor::Column(std::string_view name) {
   if (const std::optional<ColumnId> column = columns.Find(name)) return *column;
@@ -94,6 +104,7 @@ void Editor::Close() {
 
 Stream Editor::Finish(std::string label) {
   stream.node = columns.Finish(step.id, std::move(label));
+  step.flow.last_builder.emplace(std::move(columns));
   return std::move(stream);
 }
 

@@ -36,7 +36,8 @@ struct Flow {
   std::map<StepId, std::vector<std::string>>& discovered;
   bool discovered_more = false;
   Design design;
-  std::set<std::string> sources;  ///< Its files, as a union's Table Names shows them.
+  std::set<std::string> sources;                 ///< Its files, as a union's Table Names shows them.
+  std::optional<ContainerBuilder> last_builder;  ///< The next step most often goes on from its node.
   std::set<std::string>& fixed_parameters = design.fixed_parameters;
 };
 
@@ -78,7 +79,7 @@ class StepReader {
 /// A stream's columns by name, as a step reads and changes them.
 class Editor {
  public:
-  Editor(StepReader& step, Stream stream) : step(step), columns(step.design, stream.node), stream(std::move(stream)) {}
+  Editor(StepReader& step, Stream stream);
 
   /// Throws Fault where there is no such column.
   ColumnId Column(std::string_view name);
@@ -88,6 +89,7 @@ class Editor {
 
   /// No column is left but those that are known.
   void Close();
+  /// Its last use.
   Stream Finish(std::string label = {});
 
   StepReader& step;

@@ -43,6 +43,7 @@ class Side {
     const Columns& originals = design[side.input].columns;
     // A name that is free stays, even where an earlier column's new name would have been the same.
     std::vector<bool> keeps_name;
+    side.columns.reserve(originals.size());
     for (const ColumnId original : originals) keeps_name.push_back(names.Claim(design[original].name));
     for (const ColumnId original : originals) {
       const Column& column = design[original];
