@@ -17,7 +17,8 @@ std::string Spelt(const ComparedColumn& column, size_t misfit) {
   return fmt::format("coalesce({}, misfits[{}])", text, misfit);
 }
 
-/// Each row that is left, then one for all rows. They end in how many more the first side has, and how many both have.
+/// Each row that is left, then one of nulls. They end in how many more of it the first side has, and how many rows both
+/// sides have in all. Counting those by GROUPING SETS would take half as long again.
 /// Values become text only after cancelling, since that costs more than all the rest.
 std::string SurplusSql(const std::string& first, const std::string& second,
                        const std::vector<ComparedColumn>& columns) {
@@ -33,10 +34,13 @@ std::string SurplusSql(const std::string& first, const std::string& second,
   values.push_back(
       fmt::format("CASE WHEN coalesce({0}) IS NOT NULL THEN [{0}] END AS misfits", JoinText(misfits, ", ")));
   keys.emplace_back("misfits");
-  return fmt::format(
-      "SELECT {0}, sum(side), count(*) FROM (SELECT {1}, 1 AS side FROM {2} UNION ALL SELECT {1}, -1 FROM {3}) "
-      "GROUP BY GROUPING SETS (({4}), ()) HAVING sum(side) <> 0 OR GROUPING({5}) = 1 ORDER BY GROUPING({5}), {4}",
-      JoinText(texts, ", "), JoinText(values, ", "), first, second, JoinText(keys, ", "), keys.front());
+  return fmt::format(R"(
+WITH sides AS (SELECT {1}, 1 AS side FROM {2} UNION ALL SELECT {1}, -1 FROM {3}),
+alike AS (SELECT {4}, 2 * count(nullif(side, -1)) - count(*) AS more, count(*) AS copies FROM sides GROUP BY ALL),
+whole AS (SELECT list(alike) FILTER (more <> 0) AS uneven, sum(copies) AS total FROM alike)
+SELECT {0}, more, total FROM (SELECT unnest(list_append(uneven, NULL), max_depth := 2), total FROM whole)
+ORDER BY more IS NULL, {4})",
+                     JoinText(texts, ", "), JoinText(values, ", "), first, second, JoinText(keys, ", "));
 }
 
 int64_t TakeNumber(Row& row) {
@@ -51,11 +55,13 @@ std::pair<Surplus, Surplus> FindSurplus(Database& database, const std::string& f
                                         const std::vector<ComparedColumn>& columns) {
   std::vector<Row> rows = database.Query(SurplusSql(first, second, columns)).rows;
   std::pair<Surplus, Surplus> sides;
+  int64_t more_in_all = 0;
   for (Row& row : rows) {
     const int64_t both = TakeNumber(row), more = TakeNumber(row);
+    more_in_all += more;
     if (&row == &rows.back()) {
-      sides.first.total = (both + more) / 2;
-      sides.second.total = (both - more) / 2;
+      sides.first.total = (both + more_in_all) / 2;
+      sides.second.total = (both - more_in_all) / 2;
     } else {
       std::vector<Row>& left = (more > 0 ? sides.first : sides.second).rows;
       left.insert(left.end(), std::abs(more) - 1, row);
