@@ -84,7 +84,7 @@ constexpr CoreFunction kFunctions[] = {
   {"pi", kReal, "()"},
   {"random", result::NotNegative, "() From 0 up to 1.", kNever, nullptr, kVolatile},
   {"truncate_decimal", result::FewerPlaces, "(decimal, places) Cut toward zero. Places, precisions and scales are literals, from 0."},
-  {"divide_decimal", result::WidestDecimal, "(a, b, places) Of decimals or integers, exactly, with halves away from zero; b is not 0. A dialect may add the places that it is then cut to."},
+  {"divide_decimal", result::WidestDecimal, "(a, b, places) Of decimals or integers, exactly, with halves away from zero; b is not 0. A dialect may add arguments of its own."},
   {"bit_and", kInteger, "(i, j)"},
   {"bit_or", kInteger, "(i, j)"},
   {"bit_xor", kInteger, "(i, j)"},

@@ -12,14 +12,19 @@
 namespace ddfconv {
 namespace {
 
-/// The value that all branches have, if they differ only in how wide a decimal holds it.
+/// The decimal itself, where it is only cast to more whole digits.
+const ExprPtr& Unwidened(const ExprPtr& value) {
+  if (!IsCall(*value, "to_decimal")) return value;
+  const Type &from = value->operands[0]->type, &to = value->type;
+  const bool widens = from.kind == TypeKind::kDecimal && from.scale == to.scale && from.precision <= to.precision;
+  return widens ? value->operands[0] : value;
+}
+
+/// The value that both branches have, if they differ only in how wide a decimal holds it.
 ExprPtr WithoutIdleChoice(const ExprPtr& value) {
   if (!std::holds_alternative<Case>(value->node) || value->operands.size() != 3) return value;
-  const ExprPtr &then = value->operands[1], &otherwise = value->operands[2];
-  const bool widens = IsCall(*then, "to_decimal") && SameExpr(*then->operands[0], *otherwise) &&
-                      otherwise->type.kind == TypeKind::kDecimal && otherwise->type.scale == then->type.scale &&
-                      otherwise->type.precision <= then->type.precision;
-  return widens ? otherwise : value;
+  const ExprPtr& then = Unwidened(value->operands[1]);
+  return SameExpr(*then, *Unwidened(value->operands[2])) ? then : value;
 }
 
 class Partitioner {

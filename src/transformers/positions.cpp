@@ -43,7 +43,7 @@ bool SortTogether(const Exprs& windows, const Operations& operations) {
     if (computed != nullptr && (!IsLeaf(*computed->value) || ReadsAny(computed->value, formulas)))
       formulas.insert(computed->column);
   }
-  const auto same = [](const ExprPtr& a, const ExprPtr& b) { return SameExpr(*a, *b); };
+  const auto same = [](const ExprPtr& a, const ExprPtr& b) { return SameExpr(*Uncollated(a), *Uncollated(b)); };
   const auto is_at_hand = [&](const ExprPtr& argument) { return IsLeaf(*argument) && !ReadsAny(argument, formulas); };
   return std::ranges::all_of(windows, [&](const ExprPtr& window) {
     return std::ranges::equal(SpecOf(*window).partition, SpecOf(*windows[0]).partition, same) &&
@@ -53,6 +53,7 @@ bool SortTogether(const Exprs& windows, const Operations& operations) {
 
 ExprPtr OrderedBy(const Expr& window, const std::vector<SortKey>& keys) {
   WindowSpec spec = SpecOf(window);
+  std::ranges::transform(spec.partition, spec.partition.begin(), Uncollated);
   spec.order = WithinPartition(keys, spec.partition);
   return WithType(Over(WithoutWindow(window), spec), window.type);
 }

@@ -45,7 +45,7 @@ SortedRows::SortedRows(std::span<const Container::Operation> operations) {
   }
 }
 
-ExprPtr SortedRows::Key(size_t index) const { return Uncollated(keys_[index]); }
+ExprPtr SortedRows::Key(size_t index) const { return Uncollated(keys_[index].value); }
 
 ExprPtr SortedRows::Defined(const ExprPtr& expr) const {
   const auto* column = std::get_if<ColumnRef>(&expr->node);

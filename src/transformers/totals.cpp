@@ -22,8 +22,7 @@ bool IsTotal(const Expr& expr) {
   const auto* window = std::get_if<Window>(&expr.node);
   if (window == nullptr || window->function->kind != FunctionKind::kAggregate || window->frame != Frame{}) return false;
   const Exprs keys = SpecOf(expr).partition;
-  return !keys.empty() && !expr.is_volatile &&
-         std::ranges::none_of(keys, [](const ExprPtr& key) { return key->type.noisy; });
+  return !expr.is_volatile && std::ranges::none_of(keys, [](const ExprPtr& key) { return key->type.noisy; });
 }
 
 void Collect(const Computed& item, const ExprPtr& expr, std::vector<Grouping>& groupings) {
@@ -63,7 +62,7 @@ sql::Joined JoinGroups(const Grouping& grouping, const sql::Source& rows, Column
     totals[window] = design.Read(total);
   }
   // Every row has its group, but DuckDB expects few rows from an inner join on IS NOT DISTINCT FROM, and plans badly.
-  return {Join::Kind::kLeft, scope.AddCte({groups}), same_keys};
+  return {grouping.keys.empty() ? Join::Kind::kInner : Join::Kind::kLeft, scope.AddCte({groups}), same_keys};
 }
 
 }  // namespace
@@ -73,7 +72,8 @@ sql::Query JoinTotals(sql::Query query, Scope& scope) {
   sql::Select& select = query.front();
   std::vector<Grouping> groupings;
   for (const Computed& item : select.items.formulas) Collect(item, item.value, groupings);
-  if (groupings.size() < (sql::ReadsCombined(select) ? 1 : 2) || groupings.size() > kMostJoins) return query;
+  const bool engine_does_it = groupings.size() == 1 && !groupings[0].keys.empty() && !sql::ReadsCombined(select);
+  if (groupings.empty() || engine_does_it || groupings.size() > kMostJoins) return query;
 
   sql::Items items = std::move(select.items);
   Columns held;

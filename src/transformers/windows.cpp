@@ -24,13 +24,11 @@ ExprPtr WithoutWindow(const Expr& window) {
   return NewExpr(Call{FunctionOf(window)}, std::move(arguments), window.type);
 }
 
-ExprPtr Uncollated(const SortKey& key) {
-  return IsCall(*key.value, "binary_order") ? key.value->operands[0] : key.value;
-}
+ExprPtr Uncollated(const ExprPtr& key) { return IsCall(*key, "binary_order") ? key->operands[0] : key; }
 
 std::vector<SortKey> WithinPartition(std::vector<SortKey> order, const Exprs& partition) {
   for (const ExprPtr& key : partition) {
-    if (order.size() < 2 || !SameExpr(*Uncollated(order.front()), *key)) break;
+    if (order.size() < 2 || !SameExpr(*Uncollated(order.front().value), *key)) break;
     order.erase(order.begin());
   }
   return order;

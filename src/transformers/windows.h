@@ -17,7 +17,7 @@ ExprPtr WithoutWindow(const Expr& window);
 
 bool SameOrder(std::span<const SortKey> a, std::span<const SortKey> b);
 /// A value that two rows share exactly if they tie on the key.
-ExprPtr Uncollated(const SortKey& key);
+ExprPtr Uncollated(const ExprPtr& key);
 /// The order without the first keys, where those are the partition's. The last always stays.
 std::vector<SortKey> WithinPartition(std::vector<SortKey> order, const Exprs& partition);
 

@@ -27,19 +27,29 @@ std::string TimesTenTo(int exponent) { return exponent == 0 ? "" : " * 1" + std:
 /// An argument's digits without their point, and with more zeros after them.
 struct Digits {
   std::string_view hole;
-  Type type;
+  const Expr& number;
   int zeros = 0;
 
-  int Count() const { return WholeDigits(type) + type.scale + zeros; }
-  bool IsBigint() const { return type.kind == TypeKind::kInteger && type.bits <= 64 && zeros == 0; }
+  int Count() const { return WholeDigits(number.type) + number.type.scale + zeros; }
+  bool IsBigint() const { return number.type.kind == TypeKind::kInteger && number.type.bits <= 64 && zeros == 0; }
 
   std::string As(std::string_view integer) const {
+    const Type& type = number.type;
     const bool overflows = type.precision <= kNarrowDigits && type.precision + type.scale > kNarrowDigits;
-    const std::string number =
+    const std::string held =
         overflows ? fmt::format("CAST({} AS DECIMAL(38, {}))", hole, type.scale) : std::string(hole);
-    return fmt::format("CAST({}{} AS {}){}", number, TimesTenTo(type.scale), integer, TimesTenTo(zeros));
+    return fmt::format("CAST({}{} AS {}){}", held, TimesTenTo(type.scale), integer, TimesTenTo(zeros));
   }
 };
+
+/// What to add to the size of a dividend, so that cutting the quotient rounds it. It is first rounded to `finer` more
+/// places, which adds half of the last of those. Nothing where that comes to 0.
+std::string Allowance(const Digits& divisor, const std::string& size, int finer, bool rounds) {
+  const std::string zeros(finer, '0');
+  const bool reaches_finer = divisor.Count() > finer;
+  if (!rounds || finer == 0) return reaches_finer ? fmt::format("({} // 2{})", size, zeros) : "";
+  return reaches_finer ? fmt::format("(({0} + {0} // 1{1}) // 2)", size, zeros) : fmt::format("({} // 2)", size);
+}
 
 /// DuckDB rounds long text wrongly as it reads a narrow decimal.
 ExprPtr ReadDecimal(const ExprPtr& text, const Type& wide, const Rewriter& shorten) {
@@ -85,23 +95,24 @@ std::string WidenedArithmetic(const Expr& call) {
 }
 
 std::string DivideThroughIntegers(const Expr& call) {
-  const int kept = IntegerAt(call, call.operands.size() - 1), cut = IntegerAt(call, 2) - kept;
+  const bool is_plain = Takes<3>(call), rounds = is_plain || *LiteralValue<bool>(*call.operands[3]);
+  const int kept = IntegerAt(call, call.operands.size() - 1);
   const int shift = kept + call.operands[1]->type.scale - call.operands[0]->type.scale;
-  const Digits dividend{"$0", call.operands[0]->type, std::max(shift, 0)};
-  const Digits divisor{"$1", call.operands[1]->type, std::max(-shift, 0)};
-  const bool is_narrow = dividend.Count() < kNarrowDigits && (divisor.Count() <= kNarrowDigits || divisor.IsBigint());
+  const Digits dividend{"$0", *call.operands[0], std::max(shift, 0)};
+  const Digits divisor{"$1", *call.operands[1], std::max(-shift, 0)};
+  const bool is_narrow = dividend.Count() < kNarrowDigits && (divisor.Count() < kNarrowDigits || divisor.IsBigint());
   const std::string_view integer = is_narrow ? "BIGINT" : "HUGEINT";
+
   const std::string below = divisor.IsBigint() ? "$1" : divisor.As(integer);
-  std::string above = dividend.As(integer);
-  // Half of the last place that is rounded to, which the quotient of a small divisor never comes within.
-  if (divisor.Count() > cut)
-    above = fmt::format("({} + SIGN($0) * (ABS({}) // 2{}))", above, below, std::string(cut, '0'));
-  const std::string quotient = fmt::format(fmt::runtime(divisor.zeros > 0 ? "{} // ({})" : "{} // {}"), above, below);
-  const std::string placed = kept == 0
-                                 ? quotient
-                                 : fmt::format("CAST({} AS DECIMAL({}, 0)) * 0.{}1", quotient,
-                                               is_narrow ? kNarrowDigits : kMostDigits, std::string(kept - 1, '0'));
-  return Takes<4>(call) ? placed : fmt::format("CAST({} AS DECIMAL(38, $2))", placed);
+  const std::string allowance = Allowance(divisor, "ABS(" + below + ")", IntegerAt(call, 2) - kept, rounds);
+  const std::string above =
+      allowance.empty() ? dividend.As(integer) : fmt::format("({} + SIGN($0) * {})", dividend.As(integer), allowance);
+  std::string quotient = above + " // " + (divisor.zeros > 0 ? "(" + below + ")" : below);
+  if (kept > 0) {
+    quotient = fmt::format("CAST({} AS DECIMAL({}, 0)) * 0.{}1", quotient, is_narrow ? kNarrowDigits : kMostDigits,
+                           std::string(kept - 1, '0'));
+  }
+  return is_plain ? fmt::format("CAST({} AS DECIMAL(38, $2))", quotient) : quotient;
 }
 
 ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
@@ -118,9 +129,9 @@ ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
   const Rewriter shorten = [&](const ExprPtr& value) { return ToDecimal(cut(value), target); };
 
   const bool is_shortened = wide->type.scale > target.scale;
-  if (IsCall(*wide, "divide_decimal") && (cuts || !is_shortened) && IntegerAt(*wide, 2) >= target.scale) {
+  if (IsCall(*wide, "divide_decimal") && IntegerAt(*wide, 2) >= target.scale) {
     Exprs arguments = faster(wide)->operands;
-    arguments.push_back(Integer(target.scale));
+    arguments.insert(arguments.end(), {Boolean(!cuts), Integer(target.scale)});
     return ToDecimal(Apply("divide_decimal", arguments), target);
   }
   if (IsCall(*wide, "parse_decimal") && is_shortened)

@@ -16,7 +16,8 @@ std::string WidenedArithmetic(const Expr& call);
 /// Whether the value is a wide decimal, with few enough places for a narrow one to hold most of its values.
 bool MayFitNarrowDecimal(const Expr& value);
 
-/// `divide_decimal`, by dividing integers. With a fourth argument, the caller has to cast the result.
+/// `divide_decimal`, by dividing integers. Two more arguments say whether the quotient is then rounded or cut,
+/// and to how many places; the caller has to cast that.
 std::string DivideThroughIntegers(const Expr& call);
 
 /// A call that reads or shortens a wide decimal, in a form that keeps to narrow ones where it can. Null for any other.
