@@ -21,6 +21,8 @@ add_dependencies(benchmark ddfconv floor)
 target_compile_definitions(benchmark PRIVATE DDFCONV_PROGRAM="$<TARGET_FILE:ddfconv>" DDFCONV_FLOOR="$<TARGET_FILE:floor>"
                                              DDFCONV_DESIGNS="${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/designs")
 target_link_libraries(benchmark PRIVATE harness)
+# The library comes first, or the linker would give it the harness's unoptimised copies of the templates that both use.
+target_link_options(benchmark PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:ddfconv_library>,--no-whole-archive")
 
 # Every build compiles the fuzzer, but only a sanitized one can link it.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)

@@ -216,20 +216,27 @@ class QueryPrinter::Writer {
     return item.plain != nullptr && item.plain->source == source && item.plain->name == names[item.position];
   }
 
+  template <class Visit>
+  void ForEachUnstarredItem(const Visit& visit) const {
+    if (!unstarred_) return ForEachItem(visit);
+    for (const Item& item : *unstarred_) visit(item);
+  }
+
   /// `*` for the source's untouched columns, or nothing where they are better listed.
-  std::string StarFor(const Source& source, int index, const ColumnNames& names) const {
+  std::string StarFor(const Source& source, int index, const ColumnNames& names) {
     if (source.relation == nullptr || source.relation->is_table || names.size() <= kMostListed) return "";
     const ColumnNames& offered = source.relation->column_names;
     std::vector<char> is_untouched(offered.size());
-    size_t untouched = 0;
-    ForEachItem([&](const Item& item) {
-      if (!IsUntouched(item, names, index)) return;
+    std::vector<Item> others;
+    ForEachUnstarredItem([&](const Item& item) {
+      if (!IsUntouched(item, names, index)) return others.push_back(item);
       is_untouched[item.plain->position] = 1;
-      ++untouched;
     });
+    const size_t untouched = (unstarred_ ? unstarred_->size() : names.size()) - others.size();
     const size_t left_out = offered.size() - untouched;
     if (untouched <= kMostListed) return "";
     if (left_out > 0 && (dialect_.star_except.empty() || 2 * left_out > untouched)) return "";
+    unstarred_ = std::move(others);
     std::string star = qualifiers_[index].empty() ? "*" : qualifiers_[index] + ".*";
     if (left_out == 0) return star;
     std::vector<std::string> excluded;
@@ -247,19 +254,16 @@ class QueryPrinter::Writer {
       NewLine("  ");
     };
     if (names.empty()) NewLine("  *");
-    bool starred[] = {false, false, false};
     if (may_abbreviate && !select_.aggregates && (!select_.expansion || expands_in_list_)) {
       for (const int index : {kFrom, kJoined}) {
         if (index == kJoined && !select_.join) break;
         const std::string star = StarFor(index == kFrom ? select_.from : select_.join->source, index, names);
-        starred[index] = !star.empty();
         if (star.empty()) continue;
         next_item();
         LayOut(star, out_);
       }
     }
-    ForEachItem([&](const Item& item) {
-      if (item.plain != nullptr && starred[item.plain->source] && item.plain->name == names[item.position]) return;
+    ForEachUnstarredItem([&](const Item& item) {
       next_item();
       WriteItem(item, *names[item.position]);
     });
@@ -338,6 +342,7 @@ class QueryPrinter::Writer {
   std::string marked_;
   std::string qualifiers_[3];
   bool expands_in_list_ = false;
+  std::optional<std::vector<Item>> unstarred_;  // once there is a star
 };
 
 std::string QueryPrinter::PrintCte(const Query& query, const ColumnNames& names) {
