@@ -52,6 +52,26 @@ void AddOrder(const Node& query, const Binder& binder, Selection& selection) {
   }
 }
 
+/// Of the columns and functions in the top few levels, which tell most items of a list apart.
+size_t ShallowHash(const Expr& expr, int levels = 4) {
+  const auto* column = std::get_if<ColumnRef>(&expr.node);
+  size_t hash = column != nullptr ? IndexOf(column->id) : std::hash<const CoreFunction*>()(FunctionOf(expr));
+  for (size_t i = 0; levels > 1 && i < expr.operands.size(); ++i)
+    hash = hash * 31 + ShallowHash(*expr.operands[i], levels - 1);
+  return hash;
+}
+
+struct ExprHash {
+  size_t operator()(const ExprPtr& expr) const { return ShallowHash(*expr); }
+};
+
+struct ExprEqual {
+  bool operator()(const ExprPtr& a, const ExprPtr& b) const { return SameExpr(*a, *b); }
+};
+
+template <class Value>
+using ByExpr = std::unordered_map<ExprPtr, Value, ExprHash, ExprEqual>;
+
 /// Takes expressions apart into what an Aggregate computes, and what is made of that afterwards.
 class Grouping {
  public:
@@ -63,18 +83,16 @@ class Grouping {
     // Of the spellings that differ only by blanks, one has to stand for the group.
     const bool is_plain = SameExpr(*equatable, *key.value);
     const ExprPtr grouped = Add(keys, {is_plain ? key.name : key.name + " key", equatable});
-    known_.emplace_back(equatable, grouped);
+    known_.emplace(equatable, grouped);
     if (!is_plain)
-      known_.emplace_back(key.value, Add(measures, {key.name, Apply("min", {Apply("binary_order", {key.value})})}));
+      known_.emplace(key.value, Add(measures, {key.name, Apply("min", {Apply("binary_order", {key.value})})}));
   }
 
   /// With `whole`, an expression of nothing but aggregates is one measure.
   ExprPtr Split(const ExprPtr& value, const std::string& name, bool whole) {
     if (IsLiteral(*value)) return value;
     if (const auto done = split_.find(value); done != split_.end()) return done->second;
-    for (const auto& [before, after] : known_) {
-      if (SameExpr(*before, *value)) return after;
-    }
+    if (const auto found = known_.find(value); found != known_.end()) return found->second;
     if (const auto* column = std::get_if<ColumnRef>(&value->node)) {
       throw Fault("syntax", fmt::format("\"{}\" is neither grouped by nor aggregated", design_[column->id].name));
     }
@@ -82,7 +100,7 @@ class Grouping {
       return split_[value] = MapOperands(value, [&](const ExprPtr& operand) { return Split(operand, name, whole); });
     if (NestsAggregates(value))
       throw Fault("misplaced-function", "an aggregate of an aggregate does not convert; write it with a subquery");
-    return known_.emplace_back(value, Add(measures, {name, value})).second;
+    return known_[value] = Add(measures, {name, value});
   }
 
   std::vector<Named> keys, measures;
@@ -113,7 +131,7 @@ class Grouping {
 
   Design& design_;
   const Binder& binder_;
-  std::vector<std::pair<ExprPtr, ExprPtr>> known_;
+  ByExpr<ExprPtr> known_;
   std::unordered_map<ExprPtr, ExprPtr> split_;
 };
 
@@ -183,10 +201,11 @@ void Lowering::Regroup(Selection& selection, Exprs keys, const std::vector<ExprP
   for (ExprPtr* condition : conditions) values.emplace_back("condition", condition);
   keys.insert(keys.end(), selection.keys.begin(), selection.keys.end());
   Grouping grouping(design_, binder);
+  ByExpr<std::string> names;
+  for (const Named& item : selection.items) names.emplace(item.value, item.name);
   for (const ExprPtr& key : keys) {
-    const auto item =
-        std::ranges::find_if(selection.items, [&](const Named& one) { return SameExpr(*one.value, *key); });
-    grouping.AddKey({item != selection.items.end() ? item->name : NameFor(key, "key"), key});
+    const auto item = names.find(key);
+    grouping.AddKey({item != names.end() ? item->second : NameFor(key, "key"), key});
   }
   // A total's aggregates stay apart, so that a missing group can count as an empty one.
   const bool whole = !selection.is_total || selection.keys.empty();
