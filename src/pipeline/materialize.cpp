@@ -45,13 +45,15 @@ bool SameName(const std::vector<std::string>& a, const std::vector<std::string>&
 /// Settles how one output is written, from the design and the config. What stands in the way throws Fault.
 class Planner {
  public:
-  Planner(Design& design, StepId step, const Options& options, const CompiledDesign& compiled)
+  Planner(Design& design, StepId step, const Options& options, const CompiledDesign& compiled,
+          const TargetNamer& targets)
       : design_(design),
         step_(step),
         output_(std::get<Output>(design[design[step].result].kind)),
         config_(options.config.get()),
         dialect_(sql::DialectNamed(options.dialect)),
-        compiled_(compiled) {
+        compiled_(compiled),
+        targets_(targets) {
     if (config_ != nullptr) entry_ = config_->EntryFor(kOutputs, design.name, design[step].id, design[step].name);
   }
 
@@ -117,7 +119,7 @@ class Planner {
 
   std::vector<std::string> TableName(const CompiledOutput& query) const {
     const Setting* given = Given("table");
-    const TargetName own = RequireTarget(query) ? NameTarget(design_, output_, dialect_) : TargetName{};
+    const TargetName own = RequireTarget(query) ? targets_.NameOf(*output_.table) : TargetName{};
     if (given == nullptr && !own.conflict.empty()) Refuse("table-conflict", own.conflict, "table");
     if (given == nullptr) return own.name;
     std::vector<std::string> name = NameParts(given->Text());
@@ -163,6 +165,7 @@ class Planner {
   const Setting* entry_ = nullptr;
   const sql::Dialect& dialect_;
   const CompiledDesign& compiled_;
+  const TargetNamer& targets_;
 };
 
 void DropWarningsAboutBareQueries(Design& design) {
@@ -176,12 +179,13 @@ void DropWarningsAboutBareQueries(Design& design) {
 void SettleWrites(Design& design, const std::vector<StepId>& queries, const Options& options,
                   CompiledDesign& compiled) {
   DropWarningsAboutBareQueries(design);
+  const TargetNamer targets(design, sql::DialectNamed(options.dialect));
   for (size_t i = 0; i < compiled.outputs.size(); ++i) {
     CompiledOutput& output = compiled.outputs[i];
     output.destination.reset();
     if (output.write_mode.empty()) continue;
     try {
-      const Planner planner(design, queries[i], options, compiled);
+      const Planner planner(design, queries[i], options, compiled, targets);
       Writing writing = planner.Settle(output);
       output.destination = planner.Destination(output);
       output.write_mode = NameOf(writing.mode);
@@ -197,6 +201,7 @@ void SettleWrites(Design& design, const std::vector<StepId>& queries, const Opti
 
 void Materialize(Design& design, const std::vector<StepId>& queries, const Options& options, CompiledDesign& compiled) {
   DropWarningsAboutBareQueries(design);
+  const TargetNamer targets(design, sql::DialectNamed(options.dialect));
   for (size_t i = 0; i < compiled.outputs.size(); ++i) {
     CompiledOutput& output = compiled.outputs[i];
     // Nothing may empty a table for a query that cannot run.
@@ -208,7 +213,7 @@ void Materialize(Design& design, const std::vector<StepId>& queries, const Optio
     std::string query = output.sql.substr(output.header_size);
     output.sql.resize(output.header_size);
     try {
-      Writing writing = Planner(design, queries[i], options, compiled).Plan(output);
+      Writing writing = Planner(design, queries[i], options, compiled, targets).Plan(output);
       const std::vector<bool> feeding = StepsFeeding(design, {queries[i]});
       for (const CompiledOutput& check : compiled.checks) {
         const Step& step = *std::ranges::find(design.steps, check.step.id, &Step::id);

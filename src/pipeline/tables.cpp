@@ -95,8 +95,7 @@ std::string MergeInto(CompiledInput& input, const Table& table, const std::vecto
 
 }  // namespace
 
-TargetName NameTarget(const Design& design, const Output& output, const sql::Dialect& dialect) {
-  if (output.table && !output.table->written_as.empty()) return {{output.table->written_as}};
+TargetNamer::TargetNamer(const Design& design, const sql::Dialect& dialect) {
   const bool with_database = dialect.names_databases && UsesSeveralDatabases(design);
   std::vector<std::vector<std::string>> names = NamesOfTables(design, dialect);
   std::vector<const Table*> tables;
@@ -110,21 +109,25 @@ TargetName NameTarget(const Design& design, const Output& output, const sql::Dia
   sql::UniqueNames taken(dialect);
   for (const std::vector<std::string>& name : names) taken.Reserve(JoinText(name, "."));
 
-  std::map<std::string, std::vector<std::string>> by_identity;
   for (size_t i = 0; i < tables.size(); ++i) {
-    const auto [entry, is_new] = by_identity.try_emplace(estate::IdentityOf(*tables[i]), names[i]);
+    const std::string identity = estate::IdentityOf(*tables[i]);
+    holders_.emplace(Lower(JoinText(names[i], ".")), Holder{identity, tables[i]});
+    const auto [entry, is_new] = by_identity_.try_emplace(identity, names[i]);
     if (!is_new || !names[i].empty()) continue;
     const std::string wish = sql::SnakeCase(tables[i]->title, "output");
     entry->second = {taken.Take(taken.Has(wish) ? wish + "_output" : wish)};
   }
-  const Table& table = output.table.value();
-  TargetName target{by_identity.at(estate::IdentityOf(table))};
+}
+
+TargetName TargetNamer::NameOf(const Table& written) const {
+  if (!written.written_as.empty()) return {{written.written_as}};
+  const std::string identity = estate::IdentityOf(written);
+  TargetName target{by_identity_.at(identity)};
   const std::string name = JoinText(target.name, ".");
-  for (size_t i = 0; i < tables.size(); ++i) {
-    if (Lower(JoinText(names[i], ".")) != Lower(name) || estate::IdentityOf(*tables[i]) == estate::IdentityOf(table))
-      continue;
-    target.conflict =
-        fmt::format("the different tables {} and {} would both be {}", Place(table), Place(*tables[i]), name);
+  for (auto [holder, end] = holders_.equal_range(Lower(name)); holder != end; ++holder) {
+    if (holder->second.identity == identity) continue;
+    target.conflict = fmt::format("the different tables {} and {} would both be {}", Place(written),
+                                  Place(*holder->second.table), name);
   }
   return target;
 }

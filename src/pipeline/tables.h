@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,8 +28,23 @@ struct TargetName {
   std::string conflict;  ///< Why it cannot have that name; empty if it can.
 };
 
-/// The table that an output of the design writes, named as an input that read it would be. It needs Output::table.
-TargetName NameTarget(const Design& design, const Output& output, const sql::Dialect& dialect);
+/// Names the tables that a design's outputs write, as inputs that read them would be named.
+class TargetNamer {
+ public:
+  /// It refers to the design's tables.
+  TargetNamer(const Design& design, const sql::Dialect& dialect);
+
+  TargetName NameOf(const Table& written) const;
+
+ private:
+  struct Holder {
+    std::string identity;
+    const Table* table;
+  };
+
+  std::map<std::string, std::vector<std::string>> by_identity_;
+  std::multimap<std::string, Holder> holders_;  // of each name in a database, in lower case
+};
 
 /// Gives each a name of one part, under which a dbt model imports it.
 void AliasInputs(std::vector<CompiledInput>& inputs, const sql::Dialect& dialect);

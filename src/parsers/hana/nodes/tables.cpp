@@ -38,10 +38,11 @@ Stream ReadStored(NodeReader& node, const Port& port, std::string label) {
 
 /// Studio marks no keys on a target, but a comparison with its table shows what tells the rows apart.
 std::set<std::string> KeyOfComparison(const NodeReader& target) {
+  const std::string table = target.Text("catalogObjectName"), schema = target.Text("authoringSchemaName");
   std::set<std::string> names;
   for (const FlowNode& node : target.flowgraph.nodes) {
-    if (node.xml.attribute("compareTableName").value() != target.Text("catalogObjectName") ||
-        node.xml.attribute("compareTableSchema").value() != target.Text("authoringSchemaName"))
+    if (node.xml.attribute("compareTableName").value() != table ||
+        node.xml.attribute("compareTableSchema").value() != schema)
       continue;
     const std::string generated = node.xml.attribute("generatedKeyAttribute").value();
     for (const Port& port : generated.empty() ? node.inputs : node.outputs) {
