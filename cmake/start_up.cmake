@@ -20,7 +20,7 @@ endforeach()
 target_link_options(ddfconv PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
 
 # At -O2, g++ changes the case of a text a byte at a time.
-set_source_files_properties(src/support/text.cpp PROPERTIES COMPILE_OPTIONS -fvect-cost-model=dynamic)
+set_source_files_properties(src/support/text.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 # Parsing JSON is a third of the rest. nlohmann/json makes two calls a character, which g++ would not inline.
 set_source_files_properties(src/parsers/json.cpp PROPERTIES COMPILE_OPTIONS

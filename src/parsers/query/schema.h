@@ -63,7 +63,7 @@ class Schema {
   struct Slot {
     KnownTable* table;
     size_t position;
-    auto operator<=>(const Slot&) const = default;
+    auto operator<=>(const Slot&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>
   };
   /// The tables' columns of guessed type that a value is made of.
   struct Guesses {

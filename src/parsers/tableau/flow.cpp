@@ -79,8 +79,8 @@ void ApplyBefore(const Json& node, Streams& inputs, StepReader& step) {
         operations.push_back(&annotation["annotationNode"]);
     }
     applied += operations.size();
-    const bool is_side = input.port == "Left" || input.port == "Right";
-    input = ApplyAll(operations, std::move(input), step, is_side ? Lower(input.port) : "input");
+    const std::string label = input.port == "Left" || input.port == "Right" ? Lower(input.port) : "input";
+    input = ApplyAll(operations, std::move(input), step, label);
   }
   if (applied < annotations.size() && !inputs.empty())
     throw Fault("unsupported-setting", "it changes an input that it does not have");
