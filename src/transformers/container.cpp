@@ -6,12 +6,12 @@
 #include "expr/substitute.h"
 #include "graph/column_map.h"
 #include "sql/rewrites.h"
-#include "transformers/first_rows.h"
 #include "transformers/hoisting.h"
-#include "transformers/key_breaks.h"
-#include "transformers/positions.h"
-#include "transformers/totals.h"
 #include "transformers/transform.h"
+#include "transformers/windows/first_rows.h"
+#include "transformers/windows/key_breaks.h"
+#include "transformers/windows/positions.h"
+#include "transformers/windows/totals.h"
 
 // A container's operations share one SELECT where they can. Where they cannot, each goes to the lowest layer of a
 // stack of SELECTs at which all that it reads is there.

@@ -51,10 +51,14 @@ std::string Allowance(const Digits& divisor, const std::string& size, int finer,
   return reaches_finer ? fmt::format("(({0} + {0} // 1{1}) // 2)", size, zeros) : fmt::format("({} // 2)", size);
 }
 
-/// DuckDB rounds long text wrongly as it reads a narrow decimal.
+/// DuckDB rounds long text wrongly as it reads a narrow decimal. Many places would leave one few whole digits, so then
+/// it takes only text that has no more places than usual.
 ExprPtr ReadDecimal(const ExprPtr& text, const Type& wide, const Rewriter& shorten) {
-  const ExprPtr is_short = Apply("le", {Apply("length", {text}), Integer(kNarrowDigits)});
-  const ExprPtr narrow = If(is_short, shorten(NativeCast(text, NarrowType(wide.scale))));
+  constexpr int kMostNarrowPlaces = 10, kUsualPlaces = 8;
+  const bool has_room = wide.scale <= kMostNarrowPlaces;
+  const ExprPtr fits = has_room ? Apply("le", {Apply("length", {text}), Integer(kNarrowDigits)})
+                                : Apply("regex_match", {text, Text(R"(^[-+ 0-9]{1,11}(?:\.[0-9]{0,8})?\z)")});
+  const ExprPtr narrow = If(fits, shorten(NativeCast(text, NarrowType(has_room ? wide.scale : kUsualPlaces))));
   return UnlessUnderscored(text, Apply("coalesce", {narrow, shorten(NativeCast(text, wide))}));
 }
 
@@ -116,13 +120,13 @@ std::string DivideThroughIntegers(const Expr& call) {
 }
 
 ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
-  if (IsCall(*call, "parse_decimal") && IntegerAt(*call, 1) < kNarrowDigits)
+  if (IsCall(*call, "parse_decimal") && IntegerAt(*call, 1) <= kNarrowDigits)
     return ReadDecimal(faster(call->operands[0]), OwnType(*call), std::identity());
   if (!IsCall(*call, "to_decimal")) return nullptr;
   const Type target = OwnType(*call);
   const bool cuts = IsCall(*call->operands[0], "truncate_decimal") && IntegerAt(*call->operands[0], 1) == target.scale;
   const ExprPtr& wide = cuts ? call->operands[0]->operands[0] : call->operands[0];
-  if (!MayFitNarrowDecimal(*wide) || IsLiteral(*wide) || wide->type.scale < target.scale) return nullptr;
+  if (wide->type.kind != TypeKind::kDecimal) return nullptr;
   const Rewriter cut = [&](const ExprPtr& value) {
     return cuts ? Apply("truncate_decimal", {value, Integer(target.scale)}) : value;
   };
@@ -136,6 +140,7 @@ ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
   }
   if (IsCall(*wide, "parse_decimal") && is_shortened)
     return ReadDecimal(faster(wide->operands[0]), OwnType(*wide), shorten);
+  if (!MayFitNarrowDecimal(*wide) || IsLiteral(*wide) || wide->type.scale < target.scale) return nullptr;
   if (IsCall(*wide, "to_decimal") && Is<TypeKind::kReal>(*wide) && cuts && wide->type.scale < kDigitsOfReal &&
       IntegerAt(*wide, 2) >= target.scale + kPlacesOfNoise) {
     return CutReal(faster(wide->operands[0]), OwnType(*wide), shorten);

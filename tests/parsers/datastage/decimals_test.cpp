@@ -60,12 +60,12 @@ constexpr Shape kShapes[] = {
 // clang-format on
 
 TEST(Decimals, AgreeWithArithmeticOnIntegers) {
-  constexpr int kTrials = 96, kRows = 30, kMostDigitsOfValue = 12;
+  constexpr int kTrials = 128, kRows = 30, kMostDigitsOfValue = 12;
   for (uint32_t seed = 0; seed < kTrials; ++seed) {
     std::mt19937_64 random(seed);
     const auto among = [&](std::initializer_list<int> choices) { return choices.begin()[random() % choices.size()]; };
     const int sizes[] = {among({7, 12, 18, 24}), among({5, 12, 18, 24}), among({12, 15, 18, 28})};
-    const int scales[] = {among({0, 2, 4, 6}), among({0, 2, 4}), among({0, 2, 4})};
+    const int scales[] = {among({0, 2, 4, 6}), among({0, 2, 4}), among({0, 2, 4, 10})};
     const auto draw = [&](int side) {
       const int length = 1 + static_cast<int>(random() % std::min(sizes[side], kMostDigitsOfValue));
       const Wide digits = 1 + random() % (TenTo(length) - 1);
@@ -77,7 +77,8 @@ TEST(Decimals, AgreeWithArithmeticOnIntegers) {
         "Work: CTransformerStage\n  variable Result:{0} = {1}\nIn -> Work as in\nWork -> Out\n"
         "  source.Constraint = Result <> in.expected\n  a:{2} = in.a\n  b:{3} = in.b\n",
         type(2), shape.formula, type(0), type(1));
-    std::string input = fmt::format(R"("a:{}","b:{}","expected:{}",text,real:double)", type(0), type(1), type(2)) + '\n';
+    std::string input =
+        fmt::format(R"("a:{}","b:{}","expected:{}",text,real:double)", type(0), type(1), type(2)) + '\n';
     for (int row = 0; row < kRows; ++row) {
       const Number a = draw(0), b = draw(1), expected = shape.evaluate(a, b, scales[2]);
       if (expected.digits / TenTo(sizes[2]) == 0)

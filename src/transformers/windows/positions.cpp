@@ -1,4 +1,4 @@
-#include "transformers/positions.h"
+#include "transformers/windows/positions.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -6,7 +6,7 @@
 
 #include "expr/core_functions.h"
 #include "expr/walk.h"
-#include "transformers/windows.h"
+#include "transformers/windows/common.h"
 
 namespace ddfconv {
 namespace {

@@ -1,11 +1,11 @@
-#include "transformers/sorted_rows.h"
+#include "transformers/windows/sorted_rows.h"
 
 #include <algorithm>
 
 #include "expr/build.h"
 #include "expr/core_functions.h"
 #include "expr/walk.h"
-#include "transformers/windows.h"
+#include "transformers/windows/common.h"
 
 namespace ddfconv {
 namespace {

@@ -1,4 +1,4 @@
-#include "transformers/windows.h"
+#include "transformers/windows/common.h"
 
 #include <algorithm>
 

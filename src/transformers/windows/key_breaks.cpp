@@ -1,4 +1,4 @@
-#include "transformers/key_breaks.h"
+#include "transformers/windows/key_breaks.h"
 
 #include <algorithm>
 #include <map>
@@ -6,8 +6,8 @@
 
 #include "expr/build.h"
 #include "expr/walk.h"
-#include "transformers/sorted_rows.h"
-#include "transformers/windows.h"
+#include "transformers/windows/common.h"
+#include "transformers/windows/sorted_rows.h"
 
 namespace ddfconv {
 namespace {

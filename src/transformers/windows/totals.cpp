@@ -1,11 +1,11 @@
-#include "transformers/totals.h"
+#include "transformers/windows/totals.h"
 
 #include <algorithm>
 #include <unordered_map>
 
 #include "expr/core_functions.h"
 #include "transformers/joining.h"
-#include "transformers/windows.h"
+#include "transformers/windows/common.h"
 
 namespace ddfconv {
 namespace {

@@ -1,10 +1,11 @@
-#include "transformers/first_rows.h"
+#include "transformers/windows/first_rows.h"
 
-#include "transformers/windows.h"
+#include "transformers/windows/common.h"
 
 namespace ddfconv {
 
-std::optional<Container::Operation> ByOneKey(const Container::Operation& numbering, const Container::Operation& filter) {
+std::optional<Container::Operation> ByOneKey(const Container::Operation& numbering,
+                                             const Container::Operation& filter) {
   const auto* number = std::get_if<Computed>(&numbering);
   if (number == nullptr || !std::holds_alternative<Filter>(filter) || !IsWindowOf(*number->value, "row_number"))
     return std::nullopt;
