@@ -61,6 +61,10 @@ Node ForLongestMatch(const Node& root, const Abilities& abilities) {
   Node spelled_out = root;
   SpellOutPreferences(spelled_out);
   if (Agrees(spelled_out, Preference::kLatest)) return Leaning(spelled_out, false);
+  RefuseLongestMatch(abilities);
+}
+
+void RefuseLongestMatch(const Abilities& abilities) {
   Refuse(
       fmt::format("{} takes the longest match, which may differ from the first one that these alternatives or "
                   "quantifiers find by backtracking",

@@ -9,4 +9,6 @@ namespace ddfconv::regex {
 /// a tree whose match and groups are those that backtracking finds in `root`. Refuses where it cannot prove that.
 Node ForLongestMatch(const Node& root, const Abilities& abilities);
 
+[[noreturn]] void RefuseLongestMatch(const Abilities& abilities);
+
 }  // namespace ddfconv::regex

@@ -76,8 +76,10 @@ Node Prepare(Node root, const std::vector<int>& groups, bool keep_order, const A
 // Without look-around, only the finished tree shows whether the longest match is the right one.
 Node InOrder(Node root, const Abilities& abilities) {
   if (!abilities.longest_match || abilities.look_around) return root;
+  const bool looked_around = LooksAround(root);
   root = ForLongestMatch(root, abilities);
   ReduceLookAround(root);
+  if (!looked_around && LooksAround(root)) RefuseLongestMatch(abilities);
   return root;
 }
 

@@ -130,6 +130,7 @@ const std::vector<Refusal> kRefusals = {
     {{"a*", "-"}, "duckdb", "empty text"},
     {{"(a|b*)+", 1}, "duckdb", "empty text"},
     {{"a?(ab)?", 0}, "postgres", "longest match"},
+    {{"(.+?) - ", 1}, "snowflake", "longest match"},
     {{"a(?=(b))", 1}, "postgres", "look-around"},
     {{"a{256}", Search()}, "postgres", "255 times"},
     {{"(?:a{50}){50}", Search()}, "duckdb", "1000 times"},
