@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "expr/decimals.h"
 #include "sql/dialect.h"
 #include "sql/dialects/date_formats.h"
 #include "sql/dialects/helpers.h"
@@ -109,6 +110,17 @@ std::string StartWithinDay(const Expr& call) {
 
 bool DividesAsReals(const Expr& call) { return HasFloating(call) || (Is<kInteger, 0>(call) && Is<kInteger, 1>(call)); }
 
+/// Spark rounds a quotient to the places that the dividend's whole digits and the divisor's places leave of 38. The
+/// more those are, the rarer it is that rounding again gives another last digit.
+std::string DivideDecimals(const Expr& call) {
+  constexpr int kMostTaken = 26, kMostPlaces = 10;
+  const Type& dividend = call.operands[0]->type;
+  const int places = std::min<int>(call.operands[1]->type.scale, kMostPlaces);
+  const Type held = DecimalType(std::min(WholeDigits(dividend), kMostTaken - places), dividend.scale);
+  return fmt::format("CAST(CAST($0 AS DECIMAL({}, {})) / CAST($1 AS DECIMAL(38, {})) AS DECIMAL(38, $2))",
+                     held.precision, held.scale, places);
+}
+
 constexpr Spelling kSpellings[] = {
     {"fail", "RAISE_ERROR($0)"},
     {"least", "CAST(LEAST($0, $1) AS STRING)", IsAlphabetic},
@@ -124,8 +136,7 @@ constexpr Spelling kSpellings[] = {
     {.function = "round", .write = RoundByScaling},
     {"random", "RAND()"},
     {"truncate_decimal", "IF($0 < 0, CEIL($0, $1), FLOOR($0, $1))"},
-    // Wider operands would leave the quotient as few as 6 places.
-    {"divide_decimal", "CAST(CAST($0 AS DECIMAL(26, 10)) / CAST($1 AS DECIMAL(26, 10)) AS DECIMAL(38, $2))"},
+    {.function = "divide_decimal", .write = DivideDecimals},
     {"bit_xor", "($0 | $1) - ($0 & $1)"},
 
     // CHR stops at 255.
