@@ -24,6 +24,8 @@ ExprPtr ReadPercentage(const ExprPtr& call, const Rewriter& faster) {
 
 /// One part of a GLOB pattern for each character that the node takes. False unless all are digits or separators.
 bool AppendShape(const regex::Node& node, std::vector<std::string>& shape) {
+  constexpr size_t kLongestShape = 32;
+  if (shape.size() >= kLongestShape) return false;
   if (node.kind == regex::Kind::kRepeat && node.min == node.max) {
     for (int i = 0; i < node.min; ++i) {
       if (!AppendShape(node.Child(), shape)) return false;
@@ -53,7 +55,7 @@ ExprPtr ReadFixedShape(const ExprPtr& call, const Rewriter& faster) {
 
   const ExprPtr text = faster(start.operands[0]);
   const ExprPtr fitting = Apply("left", {text, Integer(std::ssize(shape))});
-  const ExprPtr moment = is_date && TextAt(*parse, 1) == "%Y-%m-%d" && TextAt(start, 1).starts_with("^[0-9]{4}")
+  const ExprPtr moment = is_date && TextAt(*parse, 1) == "%Y-%m-%d" && TextAt(start, 1) == "^[0-9]{4}-[0-9]{2}-[0-9]{2}"
                              ? NativeCast(fitting, {.kind = TypeKind::kDate})
                              : Apply("parse_timestamp", {fitting, parse->operands[1]});
   return If(Apply("glob", {text, Text(JoinText(shape, "") + '*')}), is_date ? Apply("to_date", {moment}) : moment);

@@ -107,7 +107,7 @@ TEST(KeyBreaks, AgreeWithEvaluatingRowByRow) {
       const CompiledOutput& output = design.outputs.at(0);
       LoadInputs(*engine, design, {{"In", trial.input}});
       ASSERT_EQ(RowsOf(*engine, output), ExpectedRows(trial.rows, output)) << trial.job << trial.input << output.sql;
-      partitioned += Contains(output.sql, "PARTITION BY a") || Contains(output.sql, "PARTITION BY b") ? 1 : 0;
+      partitioned += Contains(output.sql, "PARTITION BY") && !Contains(output.sql, "_run") ? 1 : 0;
       ++runs;
     }
   }
