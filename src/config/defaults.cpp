@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "config/config.h"
 #include "ddfconv/convert.h"
@@ -17,17 +18,30 @@ namespace fs = std::filesystem;
 
 constexpr size_t kLargestConfig = size_t{16} << 20;
 
-/// The config in the path's folder or the nearest above it, within its git repository; empty if there is none.
-fs::path NearestTo(const std::string& path) {
-  std::error_code error;
-  for (fs::path place = fs::absolute(path, error).lexically_normal();; place = place.parent_path()) {
-    if (fs::exists(place / kConfigName, error)) return place / kConfigName;
-    if (!place.has_relative_path() || fs::exists(place / ".git", error)) return {};
+/// Looks in each folder once, since a run's paths share most of theirs.
+class ConfigFinder {
+ public:
+  /// The config in the path's folder or the nearest above it, within its git repository; empty if there is none.
+  fs::path NearestTo(const std::string& path) {
+    std::error_code error;
+    return From(fs::absolute(path, error).lexically_normal());
   }
-}
+
+ private:
+  fs::path From(const fs::path& place) {
+    if (const auto found = known_.find(place.string()); found != known_.end()) return found->second;
+    std::error_code error;
+    if (fs::exists(place / kConfigName, error)) return place / kConfigName;
+    const bool is_top = !place.has_relative_path() || fs::exists(place / ".git", error);
+    return known_[place.string()] = is_top ? fs::path() : From(place.parent_path());
+  }
+
+  std::map<std::string, fs::path> known_;
+};
 
 std::string NearestConfig(const std::vector<std::string>& paths) {
-  const fs::path nearest = paths.empty() ? fs::path() : NearestTo(paths.front());
+  ConfigFinder finder;
+  const fs::path nearest = paths.empty() ? fs::path() : finder.NearestTo(paths.front());
   std::vector<std::string> places = paths;
   for (const std::string& path : paths) {
     if (!IsFolder(path)) continue;
@@ -35,7 +49,7 @@ std::string NearestConfig(const std::vector<std::string>& paths) {
                          [](const std::string& file) { return BaseName(file) == kConfigName; });
   }
   for (size_t i = 1; i < places.size(); ++i) {
-    if (NearestTo(places[i]) == nearest) continue;
+    if (finder.NearestTo(places[i]) == nearest) continue;
     throw Error(fmt::format("{} and {} do not share a {}; convert them apart, or choose one with --config",
                             paths.front(), places[i], kConfigName));
   }
