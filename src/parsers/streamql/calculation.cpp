@@ -152,25 +152,45 @@ ExprPtr Binder::BindUnless(const ExprPtr& skipped, const std::function<ExprPtr()
 }
 
 ExprPtr Binder::Chain(const std::string& name, std::span<const Node> operands) {
-  // Each link copies the conditions before it, so a long chain of them is joined in halves.
+  // Each link's requirements repeat the links before it.
   constexpr size_t kLongestLinked = 8;
   const bool connects = name == "AND" || name == "OR";
-  const size_t step = connects && operands.size() > kLongestLinked ? (operands.size() + 1) / 2 : 1;
-  const auto link = [&](size_t at) {
-    if (step == 1) return Bind(operands[at]);
-    ExprPtr half = Chain(name, operands.subspan(at, std::min(step, operands.size() - at)));
-    // As one, they repeat the first half only once.
-    if (at > 0 && requirements_.size() > 1) requirements_ = {Apply("and", requirements_)};
-    return half;
-  };
-  ExprPtr result = link(0);
-  for (size_t at = step; at < operands.size(); at += step) {
-    ExprPtr settled = Boolean(false);
-    if (connects) settled = Call(name == "AND" ? "NOT" : "_TRUE", {result});
+  if (connects && operands.size() > kLongestLinked) return LongChain(name, operands);
+  ExprPtr result = Bind(operands.front());
+  for (const Node& operand : operands.subspan(1)) {
+    ExprPtr settled = connects ? Settles(name, result) : Boolean(false);
     if (Lower(name).ends_with("coalesce")) settled = HasValue(result);
-    result = Call(name, {result, BindUnless(settled, [&] { return link(at); })});
+    result = Call(name, {result, BindUnless(settled, [&] { return Bind(operand); })});
   }
   return result;
+}
+
+ExprPtr Binder::LongChain(const std::string& connective, std::span<const Node> operands) {
+  Exprs earlier = TakeRequirements(), links, outcomes;
+  size_t up_to_last_failure = 0;
+  for (const Node& operand : operands) {
+    links.push_back(Bind(operand));
+    if (!requirements_.empty()) {
+      outcomes.insert(outcomes.end(), {Apply("not", {Apply("and", TakeRequirements())}), Boolean(false)});
+      up_to_last_failure = outcomes.size();
+    }
+    outcomes.insert(outcomes.end(), {Settles(connective, links.back()), Boolean(true)});
+  }
+  requirements_ = std::move(earlier);
+  outcomes.resize(up_to_last_failure);
+  outcomes.push_back(Boolean(true));
+  if (up_to_last_failure > 0) Require(Choose(std::move(outcomes)));
+  return JoinInHalves(connective, links);
+}
+
+ExprPtr Binder::JoinInHalves(const std::string& connective, std::span<const ExprPtr> links) {
+  const size_t half = links.size() / 2;
+  if (half == 0) return links.front();
+  return Call(connective, {JoinInHalves(connective, links.first(half)), JoinInHalves(connective, links.subspan(half))});
+}
+
+ExprPtr Binder::Settles(const std::string& connective, const ExprPtr& link) {
+  return Call(connective == "AND" ? "NOT" : "_TRUE", {link});
 }
 
 ExprPtr Binder::Call(const std::string& name, const Exprs& arguments) {

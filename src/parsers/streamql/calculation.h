@@ -38,6 +38,12 @@ class Binder {
   ExprPtr BindUnless(const ExprPtr& skipped, const std::function<ExprPtr()>& bind);
   /// A call of two values at a time, from the left.
   ExprPtr Chain(const std::string& name, std::span<const syntax::Node> operands);
+  /// Requires, in one CASE, that no link fails before one settles the result.
+  ExprPtr LongChain(const std::string& connective, std::span<const syntax::Node> operands);
+  /// A call copies the operands of a call like it, so one at a time would be quadratic.
+  ExprPtr JoinInHalves(const std::string& connective, std::span<const ExprPtr> links);
+  /// Whether the links after this one are skipped.
+  ExprPtr Settles(const std::string& connective, const ExprPtr& link);
   ExprPtr Call(const std::string& name, const Exprs& arguments);
   void Require(const ExprPtr& condition);
 
