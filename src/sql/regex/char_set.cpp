@@ -16,6 +16,7 @@ constexpr std::string_view kCategories[] = {"Cn", "Lu", "Ll", "Lt", "Lm", "Lo", 
                                             "Sc", "Sk", "So", "Zs", "Zl", "Zp", "Cc", "Cf", "Cs", "Co"};
 constexpr uint32_t kAllCategories = (1U << std::size(kCategories)) - 1;
 constexpr char32_t kPastEdge = kLastCharacter + 2;
+constexpr char32_t kWide = 256;
 
 uint32_t CategoryBit(char32_t character) { return 1U << utf8proc_category(static_cast<int32_t>(character)); }
 char32_t Small(char32_t character) { return utf8proc_tolower(static_cast<int32_t>(character)); }
@@ -35,10 +36,9 @@ char32_t CategoryEnd(char32_t character) {
 }  // namespace
 
 CharSet CharSet::Range(char32_t first, char32_t last) {
+  const Span spans[] = {{0, 0}, {first, kAllCategories}, {last + 1, 0}};
   CharSet set;
-  if (first == 0) set.spans_.clear();
-  set.spans_.push_back({first, kAllCategories});
-  if (last + 1 < kPastEdge) set.spans_.push_back({last + 1, 0});
+  set.spans_.assign(spans + (first == 0 ? 1 : 0), spans + (last + 1 < kPastEdge ? 3 : 2));
   return set;
 }
 
@@ -49,22 +49,24 @@ CharSet CharSet::Of(std::u32string_view characters) {
 }
 
 CharSet CharSet::Category(std::string_view prefix) {
-  CharSet set;
+  uint32_t categories = 0;
   for (size_t bit = 0; bit < std::size(kCategories); ++bit) {
-    if (kCategories[bit].starts_with(prefix)) set.spans_[0].categories |= 1U << bit;
+    if (kCategories[bit].starts_with(prefix)) categories |= 1U << bit;
   }
-  return set & Any();
+  CharSet set;
+  if (categories != 0) set.spans_ = {{0, categories}, {kLastCharacter + 1, 0}};
+  return set;
 }
 
 char32_t CharSet::End(size_t span) const { return span + 1 < spans_.size() ? spans_[span + 1].first : kPastEdge; }
 
 CharSet CharSet::Combine(const CharSet& other, uint32_t (*combine)(uint32_t, uint32_t)) const {
   CharSet result;
-  result.spans_.clear();
+  result.spans_.reserve(spans_.size() + other.spans_.size());
   size_t mine = 0;
   size_t theirs = 0;
   for (char32_t first = 0; first < kPastEdge;) {
-    const uint32_t categories = combine(spans_[mine].categories, other.spans_[theirs].categories);
+    const uint32_t categories = combine(CategoriesOf(mine), other.CategoriesOf(theirs));
     if (first == 0 || result.spans_.back().categories != categories) result.spans_.push_back({first, categories});
     first = std::min(End(mine), other.End(theirs));
     if (first == End(mine)) ++mine;
@@ -87,11 +89,10 @@ CharSet CharSet::operator-(const CharSet& other) const {
 
 bool CharSet::Has(char32_t character) const {
   const auto next = std::ranges::upper_bound(spans_, character, {}, &Span::first);
-  return (std::prev(next)->categories & CategoryBit(character)) != 0;
+  return !spans_.empty() && (std::prev(next)->categories & CategoryBit(character)) != 0;
 }
 
 bool CharSet::Empty() const {
-  constexpr char32_t kWide = 256;
   for (size_t i = 0; i < spans_.size(); ++i) {
     if (spans_[i].categories == 0) continue;
     if (End(i) - spans_[i].first > kWide) return false;
@@ -100,6 +101,14 @@ bool CharSet::Empty() const {
     }
   }
   return true;
+}
+
+bool CharSet::HasCategories() const {
+  for (size_t i = 0; i < spans_.size(); ++i) {
+    const bool is_partial = spans_[i].categories != 0 && spans_[i].categories != kAllCategories;
+    if (is_partial && End(i) - spans_[i].first > kWide) return true;
+  }
+  return false;
 }
 
 std::optional<std::vector<CharRange>> CharSet::Ranges(size_t limit) const {

@@ -39,6 +39,8 @@ class CharSet {
   bool Meets(const CharSet& other) const { return !(*this & other).Empty(); }
   bool Within(const CharSet& other) const { return (*this - other).Empty(); }
 
+  /// Whether it holds a wide range by category, which is slow to list.
+  bool HasCategories() const;
   /// Nothing if that takes more than `limit` ranges.
   std::optional<std::vector<CharRange>> Ranges(size_t limit) const;
   CharSet WithBothCases() const;
@@ -54,9 +56,10 @@ class CharSet {
 
   CharSet Combine(const CharSet& other, uint32_t (*combine)(uint32_t, uint32_t)) const;
   char32_t End(size_t span) const;
+  uint32_t CategoriesOf(size_t span) const { return spans_.empty() ? 0 : spans_[span].categories; }
   std::u32string ListedLetters() const;
 
-  std::vector<Span> spans_ = {{0, 0}};
+  std::vector<Span> spans_;  // from character 0, or none: most nodes of a tree have no set, and are copied often
 };
 
 /// Nothing unless the text is UTF-8.

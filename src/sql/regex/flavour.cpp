@@ -41,6 +41,9 @@ Abilities Re2(std::string_view engine) {
                          Category("Cf", R"(\p{Cf})", R"(\P{Cf})")}};
 }
 
+Abilities DuckDb() { return Re2("DuckDB"); }
+Abilities BigQuery() { return Re2("BigQuery"); }
+
 Abilities Postgres() {
   const CharSet letters = CharSet::Category("L");
   const CharSet marks = CharSet::Category("M");
@@ -115,11 +118,19 @@ Abilities Java() {
           .named_sets = std::move(sets)};
 }
 
+/// A run needs only one engine's.
+template <Abilities (*Make)()>
+const Abilities& Kept() {
+  static const Abilities kAbilities = Make();
+  return kAbilities;
+}
+
 }  // namespace
 
 const Abilities& AbilitiesOf(Flavour flavour) {
-  static const Abilities kByFlavour[] = {Re2("DuckDB"), Postgres(), Snowflake(), Re2("BigQuery"), Java()};
-  return kByFlavour[static_cast<size_t>(flavour)];
+  constexpr const Abilities& (*kByFlavour[])() = {Kept<DuckDb>, Kept<Postgres>, Kept<Snowflake>, Kept<BigQuery>,
+                                                  Kept<Java>};
+  return kByFlavour[static_cast<size_t>(flavour)]();
 }
 
 }  // namespace ddfconv::regex

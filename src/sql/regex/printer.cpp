@@ -166,7 +166,7 @@ class Printer {
   // Removes from the members what the names stand for.
   std::vector<const NamedSet*> TakeNames(CharSet& members) const {
     std::vector<const NamedSet*> names;
-    if (members.Ranges(kFewRanges)) return names;
+    if (!members.HasCategories() && members.Ranges(kFewRanges)) return names;
     const CharSet all = members;
     for (const NamedSet& name : abilities_.named_sets) {
       if (!name.needs.Meets(members) || !name.needs.Within(all)) continue;

@@ -1,6 +1,8 @@
 #include "sql/regex/tree.h"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 #include "sql/regex/names.h"
 #include "support/fault.h"
@@ -25,11 +27,10 @@ CharSet NextAtLook(const Node& look, Side side, const CharSet& beyond) {
 }
 
 void SimplifyList(Node& node) {
-  std::vector<Node> parts;
-  for (Node& child : node.children) {
-    for (Node& part : Parts(std::move(child), node.kind)) parts.push_back(std::move(part));
+  if (std::ranges::count(node.children, node.kind, &Node::kind) > 0) {
+    for (Node& child : std::exchange(node.children, {}))
+      std::ranges::move(Parts(std::move(child), node.kind), std::back_inserter(node.children));
   }
-  node.children = std::move(parts);
   if (node.kind == Kind::kChoice) {
     std::erase_if(node.children, NeverMatches);
     if (node.children.empty()) node = OneOf({});
