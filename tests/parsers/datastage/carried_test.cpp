@@ -3,9 +3,7 @@
 
 #include <random>
 
-#include "harness/case_file.h"
-#include "harness/tables.h"
-#include "pipeline/compile.h"
+#include "parsers/datastage/trial.h"
 #include "support/text.h"
 
 // Random stage variables, whose SQL has to agree with evaluating them row by row.
@@ -52,17 +50,11 @@ constexpr Shape kShapes[] = {
 
 std::string Cell(Value value) { return value ? std::to_string(*value) : ""; }
 
-struct Trial {
-  std::string job = "Sort: PxSort\n  key = n\nCarry: CTransformerStage\n";
-  std::string input = "n:int,k:int,x:int?\n";
-  std::string rows = "n,v0,v1,v2\n";
-};
-
 Trial MakeTrial(uint32_t seed) {
   constexpr size_t kVariables = 3, kRows = 12;
   std::mt19937 random(seed);
   const auto below = [&](size_t count) { return static_cast<int64_t>(random() % count); };
-  Trial trial;
+  Trial trial{"Sort: PxSort\n  key = n\nCarry: CTransformerStage\n", "n:int,k:int,x:int?\n", "n,v0,v1,v2\n"};
   std::vector<std::pair<const Shape*, int64_t>> program;
   std::vector<Value> values;
   std::string link = "In -> Sort\nSort -> Carry as in\nCarry -> Out\n  n:int = in.n\n";
@@ -93,16 +85,9 @@ Trial MakeTrial(uint32_t seed) {
 TEST(CarriedValues, AgreeWithEvaluatingRowByRow) {
   constexpr int kTrials = 120;
   int recursive = 0, runs = 0;
-  for (uint32_t seed = 0; seed < kTrials; ++seed) {
-    const Trial trial = MakeTrial(seed);
-    const Scratch scratch;
-    const std::string path = WriteDesign({.sections = {{"job", "", trial.job}, {"input", "In", trial.input}}}, scratch);
-    for (Engine* engine : Engines()) {
-      const CompiledDesign design = std::move(CompileAll({path}, {.dialect = engine->Dialect()}).designs.at(0));
-      const CompiledOutput& output = design.outputs.at(0);
-      LoadInputs(*engine, design, {{"In", trial.input}});
-      ASSERT_EQ(RowsOf(*engine, output), ExpectedRows(trial.rows, output)) << trial.job << trial.input << output.sql;
-      recursive += Contains(output.sql, "WITH RECURSIVE") ? 1 : 0;
+  for (uint32_t seed = 0; seed < kTrials && !HasFailure(); ++seed) {
+    for (const std::string& sql : MakeTrial(seed).Check()) {
+      recursive += Contains(sql, "WITH RECURSIVE") ? 1 : 0;
       ++runs;
     }
   }

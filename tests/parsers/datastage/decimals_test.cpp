@@ -3,9 +3,7 @@
 
 #include <random>
 
-#include "harness/case_file.h"
-#include "harness/tables.h"
-#include "pipeline/compile.h"
+#include "parsers/datastage/trial.h"
 
 // Decimals of random sizes, whose SQL has to agree to the last digit with arithmetic on integers.
 namespace ddfconv::test {
@@ -61,7 +59,7 @@ constexpr Shape kShapes[] = {
 
 TEST(Decimals, AgreeWithArithmeticOnIntegers) {
   constexpr int kTrials = 128, kRows = 30, kMostDigitsOfValue = 12;
-  for (uint32_t seed = 0; seed < kTrials; ++seed) {
+  for (uint32_t seed = 0; seed < kTrials && !HasFailure(); ++seed) {
     std::mt19937_64 random(seed);
     const auto among = [&](std::initializer_list<int> choices) { return choices.begin()[random() % choices.size()]; };
     const int sizes[] = {among({7, 12, 18, 24}), among({5, 12, 18, 24}), among({12, 15, 18, 28})};
@@ -84,13 +82,7 @@ TEST(Decimals, AgreeWithArithmeticOnIntegers) {
       if (expected.digits / TenTo(sizes[2]) == 0)
         input += fmt::format("{0},{1},{2},{0},{0}\n", a.Text(), b.Text(), expected.Text());
     }
-    const Scratch scratch;
-    const std::string path = WriteDesign({.sections = {{"job", "", job}, {"input", "In", input}}}, scratch);
-    for (Engine* engine : Engines()) {
-      const CompiledDesign design = std::move(CompileAll({path}, {.dialect = engine->Dialect()}).designs.at(0));
-      LoadInputs(*engine, design, {{"In", input}});
-      ASSERT_EQ(RowsOf(*engine, design.outputs.at(0)), std::vector<std::string>()) << job << design.outputs.at(0).sql;
-    }
+    Trial{job, input, "a,b\n"}.Check();
   }
 }
 

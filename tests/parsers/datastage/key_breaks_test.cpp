@@ -4,9 +4,7 @@
 #include <algorithm>
 #include <random>
 
-#include "harness/case_file.h"
-#include "harness/tables.h"
-#include "pipeline/compile.h"
+#include "parsers/datastage/trial.h"
 #include "support/text.h"
 
 // Stage variables that start anew with the sort keys, whose SQL has to agree with evaluating them row by row. The keys'
@@ -42,12 +40,6 @@ constexpr Shape kShapes[] = {
 };
 // clang-format on
 
-struct Trial {
-  std::string job;
-  std::string input = "n:int,a,b:int,x:int,maybe:int?\n";
-  std::string rows = "n,v0,v1\n";
-};
-
 Trial MakeTrial(uint32_t seed) {
   constexpr int kRows = 10, kInitialX = 5;
   std::mt19937 random(seed);
@@ -56,7 +48,7 @@ Trial MakeTrial(uint32_t seed) {
   const auto letter = [](int a) { return std::string(1, static_cast<char>('p' + a)); };
   std::pair<int, int> last{below(3), below(3)};
 
-  Trial trial;
+  Trial trial{.input = "n:int,a,b:int,x:int,maybe:int?\n", .rows = "n,v0,v1\n"};
   const std::string direction = descends ? R"(; asc\desc=desc)" : "";
   trial.job = fmt::format("Sort: PxSort\n{}{}  key = n\n{}Carry: CTransformerStage\n  variable Same:int = {}\n",
                           uses_a ? "  key = a" + direction + '\n' : "", uses_b ? "  key = b" + direction + '\n' : "",
@@ -98,16 +90,9 @@ Trial MakeTrial(uint32_t seed) {
 TEST(KeyBreaks, AgreeWithEvaluatingRowByRow) {
   constexpr int kTrials = 150;
   int partitioned = 0, runs = 0;
-  for (uint32_t seed = 0; seed < kTrials; ++seed) {
-    const Trial trial = MakeTrial(seed);
-    const Scratch scratch;
-    const std::string path = WriteDesign({.sections = {{"job", "", trial.job}, {"input", "In", trial.input}}}, scratch);
-    for (Engine* engine : Engines()) {
-      const CompiledDesign design = std::move(CompileAll({path}, {.dialect = engine->Dialect()}).designs.at(0));
-      const CompiledOutput& output = design.outputs.at(0);
-      LoadInputs(*engine, design, {{"In", trial.input}});
-      ASSERT_EQ(RowsOf(*engine, output), ExpectedRows(trial.rows, output)) << trial.job << trial.input << output.sql;
-      partitioned += Contains(output.sql, "PARTITION BY") && !Contains(output.sql, "_run") ? 1 : 0;
+  for (uint32_t seed = 0; seed < kTrials && !HasFailure(); ++seed) {
+    for (const std::string& sql : MakeTrial(seed).Check()) {
+      partitioned += Contains(sql, "PARTITION BY") && !Contains(sql, "_run") ? 1 : 0;
       ++runs;
     }
   }
