@@ -1,6 +1,7 @@
 #include "sql/fences.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "expr/build.h"
 #include "expr/walk.h"
@@ -10,6 +11,9 @@ namespace {
 
 /// Below this, evaluating the copies costs less than storing the rows.
 constexpr double kMostBorrowedCalls = 150;
+
+/// A formula that reads more columns than this is `sealed`.
+constexpr size_t kMostRead = 12;
 
 }  // namespace
 
@@ -50,6 +54,14 @@ Columns Fences::Oversize(const Query& query) {
     if (oversize.empty()) merged_sizes_.Set(column, std::max(size, merged_sizes_[column]));
   }
   return oversize;
+}
+
+ExprPtr SealedIfWide(const ExprPtr& formula, const Dialect& dialect) {
+  if (!dialect.seals_formulas) return formula;
+  Columns read;
+  if (!formula->has_window && !IsCall(*formula, "sealed")) CollectColumns(*formula, read);
+  if (read.size() <= kMostRead || std::unordered_set(read.begin(), read.end()).size() <= kMostRead) return formula;
+  return Apply("sealed", {formula});
 }
 
 Query Seal(Query query, const Columns& columns) {

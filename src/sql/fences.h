@@ -31,4 +31,7 @@ class Fences {
 /// With the formulas of those columns `sealed`, which is the fence of an engine that has no clause for one.
 Query Seal(Query query, const Columns& columns);
 
+/// The formula, `sealed` if the dialect seals formulas and it reads many columns.
+ExprPtr SealedIfWide(const ExprPtr& formula, const Dialect& dialect);
+
 }  // namespace ddfconv::sql

@@ -7,6 +7,7 @@
 
 #include "expr/build.h"
 #include "expr/conjuncts.h"
+#include "sql/fences.h"
 #include "sql/layout.h"
 #include "support/text.h"
 
@@ -15,9 +16,6 @@ namespace {
 
 /// A CTE that hands on more columns than this untouched writes `*` for them.
 constexpr size_t kMostListed = 20;
-
-/// A formula that reads more columns than this is `sealed`.
-constexpr size_t kMostRead = 12;
 
 enum SourceIndex { kFrom, kJoined, kExpansion };
 
@@ -33,14 +31,6 @@ std::string_view JoinKeyword(Join::Kind kind) {
       return "FULL JOIN ";
   }
   return "";
-}
-
-ExprPtr SealedIfWide(const ExprPtr& formula, const Dialect& dialect) {
-  if (!dialect.seals_formulas) return formula;
-  Columns read;
-  if (!formula->has_window && !IsCall(*formula, "sealed")) CollectColumns(*formula, read);
-  if (read.size() <= kMostRead || std::unordered_set(read.begin(), read.end()).size() <= kMostRead) return formula;
-  return Apply("sealed", {formula});
 }
 
 }  // namespace
