@@ -77,7 +77,7 @@ WindowSpec UsableSpec(const Expr& window, const Dialect& dialect) {
 }
 
 ExprPtr RewriteFor(const Dialect& dialect, const ExprPtr& formula) {
-  const ExprPtr expr = dialect.speed_up != nullptr ? dialect.speed_up(formula) : formula;
+  ExprPtr expr = dialect.speed_up != nullptr ? dialect.speed_up(formula) : formula;
   if (!expr->has_window) return expr;
   return RewriteParts(expr, [&](const ExprPtr& part) { return WithWindowsOf(dialect, part); });
 }

@@ -81,7 +81,7 @@ std::optional<Container> WithoutPosition(const Operations& operations, const Col
       const auto found = replacements.find(part);
       if (found == replacements.end()) return MapOperands(part, walk);
       if (found->second) return found->second;
-      const ExprPtr window = OrderedBy(*part, SpecOf(*numbers).order);
+      ExprPtr window = OrderedBy(*part, SpecOf(*numbers).order);
       if (readers.size() == 1) return window;
       const ColumnId own = design.AddColumn({design[std::get<Computed>(operation).column].name + " part", part->type});
       result.operations.emplace_back(Computed{own, window});

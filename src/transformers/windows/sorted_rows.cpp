@@ -112,7 +112,7 @@ ExprPtr Assumption::Of(const ExprPtr& value) const {
     }
     if (const auto key = rows_.KeyComparedBy(*part); key && *key < same_.size())
       return Boolean(same_[*key] == IsCall(*part, "eq"));
-    const ExprPtr mapped = MapOperands(part, walk);
+    ExprPtr mapped = MapOperands(part, walk);
     if (mapped == part || std::holds_alternative<Window>(part->node)) return mapped;
     const CoreFunction* function = FunctionOf(*part);
     return function != nullptr ? Apply(function->name, mapped->operands) : Choose(mapped->operands);
