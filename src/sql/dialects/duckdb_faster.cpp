@@ -54,7 +54,7 @@ ExprPtr ReadFixedShape(const ExprPtr& call, const Rewriter& faster) {
   if (!std::ranges::all_of(parts, [&](const regex::Node& part) { return AppendShape(part, shape); })) return nullptr;
 
   const ExprPtr text = faster(start.operands[0]);
-  const ExprPtr fitting = Apply("left", {text, Integer(std::ssize(shape))});
+  const ExprPtr fitting = Apply("substring", {text, Integer(1), Integer(std::ssize(shape))});
   const ExprPtr moment = is_date && TextAt(*parse, 1) == "%Y-%m-%d" && TextAt(start, 1) == "^[0-9]{4}-[0-9]{2}-[0-9]{2}"
                              ? NativeCast(fitting, {.kind = TypeKind::kDate})
                              : Apply("parse_timestamp", {fitting, parse->operands[1]});
