@@ -209,6 +209,7 @@ constexpr CoreFunction kFunctions[] = {
   {"shortcut", First, "(a, possible, b, ...) Always a, which is null unless `possible` holds. Each b costs less, and equals a wherever it is not null.", kPossible},
   {"native_cast", result::Named, "(a, type) The engine's own conversion, or null. Callers keep to the values for which they know it.", kPassedOnOrMade},
   {"glob", kBoolean, "(s, pattern) Whether all of s fits the literal pattern, which has * and ranges such as [0-9]."},
+  {"significant_digits", String, "(real) As C's %.15g writes it."},
   {"tuple", result::Plain<TypeKind::kUnknown>, "(a, b, ...) Sorts by each in turn, with nulls as the highest values.", kNever},
 
   // For the printer: a formula as a whole, and the rows of an Expansion

@@ -44,6 +44,7 @@ constexpr Spelling kSpellings[] = {
     {"shortcut", "COALESCE($2*, CASE WHEN $1 THEN $0 END)"},
     {.function = "native_cast", .write = TryCast},
     {"glob", "$0 GLOB $1"},
+    {"significant_digits", "PRINTF('%.15g', $0:real)"},
     {"tuple", "($0*)"},
     {"add", "", OutgrowsNarrowDecimals, WidenedArithmetic},
     {"subtract", "", OutgrowsNarrowDecimals, WidenedArithmetic},

@@ -62,11 +62,15 @@ ExprPtr ReadDecimal(const ExprPtr& text, const Type& wide, const Rewriter& short
   return UnlessUnderscored(text, Apply("coalesce", {narrow, shorten(NativeCast(text, wide))}));
 }
 
-/// Of a small real, the places that are cut away hold all the noise, so it need not be rounded to 15 digits first.
-ExprPtr CutReal(const ExprPtr& real, const Type& wide, const Rewriter& cut) {
-  const ExprPtr limit = Integer(std::llround(std::pow(10, kDigitsOfReal - wide.scale)));
-  return If(Apply("lt", {Apply("abs", {real}), limit}), cut(NativeCast(real, NarrowType(wide.scale))),
-            cut(ToDecimal(real, wide)));
+/// Of a small real, the places that are cut away hold all the noise, so it need not be rounded to 15 digits first. A
+/// larger one has fewer places than `read` once it is, so its text can be cut.
+ExprPtr CutReal(const ExprPtr& real, const Type& read, const Type& target, const Rewriter& shorten) {
+  const ExprPtr is_small = Apply("lt", {Apply("abs", {real}), Real(std::pow(10, kDigitsOfReal - read.scale))});
+  const ExprPtr pattern = Text(fmt::format(R"((\.[0-9]{{{}}})[0-9]+\z)", target.scale));
+  const ExprPtr text = Apply("regex_replace", {Apply("significant_digits", {real}), pattern, Text("$1")});
+  ExprPtr large = ToDecimal(text, target);
+  if (target.precision > kNarrowDigits) large = Apply("coalesce", {NativeCast(text, NarrowType(target.scale)), large});
+  return If(is_small, shorten(NativeCast(real, NarrowType(read.scale))), large);
 }
 
 /// The same value, where it is known to fit. A product with an integer may come out wide all the same.
@@ -140,11 +144,11 @@ ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
   }
   if (IsCall(*wide, "parse_decimal") && is_shortened)
     return ReadDecimal(faster(wide->operands[0]), OwnType(*wide), shorten);
-  if (!MayFitNarrowDecimal(*wide) || IsLiteral(*wide) || wide->type.scale < target.scale) return nullptr;
-  if (IsCall(*wide, "to_decimal") && Is<TypeKind::kReal>(*wide) && cuts && wide->type.scale < kDigitsOfReal &&
-      IntegerAt(*wide, 2) >= target.scale + kPlacesOfNoise) {
-    return CutReal(faster(wide->operands[0]), OwnType(*wide), shorten);
+  if (IsCall(*wide, "to_decimal") && Is<TypeKind::kReal>(*wide) && cuts && wide->type.scale <= kNarrowDigits &&
+      wide->type.scale >= target.scale + kPlacesOfNoise) {
+    return CutReal(faster(wide->operands[0]), wide->type, target, shorten);
   }
+  if (!MayFitNarrowDecimal(*wide) || IsLiteral(*wide) || wide->type.scale < target.scale) return nullptr;
   const ExprPtr value = faster(wide);
   if (WholeDigits(target) + wide->type.scale <= kNarrowDigits) return shorten(Narrowed(value, is_shortened));
   if (!is_shortened) return nullptr;

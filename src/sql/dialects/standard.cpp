@@ -28,6 +28,7 @@ constexpr Spelling kSpellings[] = {
     {"shortcut", "$0"},
     {"native_cast"},
     {"glob"},
+    {"significant_digits"},
     {"tuple"},
     {"nullif", "NULLIF($0, $1)"},
     {"least", "LEAST($0, $1)"},
