@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "expr/decimals.h"
+#include "support/fault.h"
 
 namespace ddfconv::result {
 namespace {
@@ -20,6 +21,16 @@ Type Spanning(const Exprs& arguments, std::initializer_list<double> corners) {
 Type WithCarry(Type type) {
   if (type.kind == TypeKind::kDecimal) type.precision = std::min(kMostDigits, type.precision + 1);
   return type;
+}
+
+/// A precision or a scale, which some languages let users write as an argument.
+int DigitsIn(const ExprPtr& argument, int least, int most) {
+  const auto* digits = LiteralValue<int64_t>(*argument);
+  if (digits == nullptr || *digits < least || *digits > most) {
+    throw Fault("unsupported-function",
+                "a decimal needs a constant precision from 1 to 38, and a constant scale from 0 up to that");
+  }
+  return static_cast<int>(*digits);
 }
 
 }  // namespace
@@ -82,13 +93,12 @@ Type Absolute(const Exprs& arguments) {
 }
 
 Type Decimal(const Exprs& arguments) {
-  const auto count = [](const ExprPtr& literal) { return static_cast<int>(LiteralNumber(*literal).value_or(0)); };
-  const int scale = count(arguments.back());
-  return DecimalType(count(arguments[1]) - scale, scale);
+  const int precision = DigitsIn(arguments[1], 1, kMostDigits), scale = DigitsIn(arguments.back(), 0, precision);
+  return DecimalType(precision - scale, scale);
 }
 
 Type WidestDecimal(const Exprs& arguments) {
-  return DecimalType(kMostDigits, static_cast<int>(LiteralNumber(*arguments.back()).value_or(0)));
+  return DecimalType(kMostDigits, DigitsIn(arguments.back(), 0, kMostDigits));
 }
 
 Type FewerPlaces(const Exprs& arguments) {
