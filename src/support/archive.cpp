@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "ddfconv/diagnostic.h"
+#include "support/sorting.h"
 #include "support/text.h"
 
 namespace ddfconv {
@@ -51,8 +52,7 @@ std::vector<std::string> Archive::Members() const {
       members.emplace_back(name);
     }
   }
-  std::sort(members.begin(), members.end());
-  members.erase(std::unique(members.begin(), members.end()), members.end());
+  SortAndUnique(members);
   return members;
 }
 

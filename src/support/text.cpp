@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include "support/sorting.h"
 
 namespace ddfconv {
 namespace {
@@ -140,8 +141,7 @@ std::string SuggestNames(std::string_view name, const std::vector<std::string_vi
     const size_t distance = EditDistance(name, candidate);
     if (distance <= farthest && distance < name.size()) near.emplace_back(distance, candidate);
   }
-  std::sort(near.begin(), near.end());
-  near.erase(std::unique(near.begin(), near.end()), near.end());
+  SortAndUnique(near);
   near.resize(std::min(near.size(), kMostSuggestions));
   std::vector<std::string> quoted;
   for (const auto& [distance, candidate] : near) quoted.push_back('"' + std::string(candidate) + '"');

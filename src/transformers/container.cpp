@@ -5,9 +5,11 @@
 #include "expr/core_functions.h"
 #include "expr/substitute.h"
 #include "graph/column_map.h"
+#include "graph/marks.h"
 #include "sql/rewrites.h"
 #include "transformers/hoisting.h"
 #include "transformers/transform.h"
+#include "transformers/windows/common.h"
 #include "transformers/windows/first_rows.h"
 #include "transformers/windows/key_breaks.h"
 #include "transformers/windows/positions.h"
@@ -60,17 +62,14 @@ bool IsSealed(const sql::Query& query) {
 }
 
 std::vector<const Container::Operation*> LiveOperations(const Container& node, const Columns& wanted) {
-  thread_local ColumnMap<bool> live;
+  thread_local Marks live;
   live.Clear();
-  for (const ColumnId column : wanted) live.Set(column, true);
-  Columns read;
+  live.Add(wanted);
   std::vector<const Container::Operation*> operations;
   for (auto operation = node.operations.rbegin(); operation != node.operations.rend(); ++operation) {
     const auto* computed = std::get_if<Computed>(&*operation);
-    if (computed != nullptr && !live[computed->column]) continue;
-    read.clear();
-    CollectColumns(computed != nullptr ? *computed->value : *std::get<Filter>(*operation).condition, read);
-    for (const ColumnId column : read) live.Set(column, true);
+    if (computed != nullptr && !live.Has(computed->column)) continue;
+    live.Add(*ValueOf(*operation));
     operations.push_back(&*operation);
   }
   std::reverse(operations.begin(), operations.end());

@@ -27,14 +27,13 @@ std::string TimesTenTo(int exponent) { return exponent == 0 ? "" : " * 1" + std:
 /// An argument's digits without their point, and with more zeros after them.
 struct Digits {
   std::string_view hole;
-  const Expr& number;
+  const Type& type;
   int zeros = 0;
 
-  int Count() const { return WholeDigits(number.type) + number.type.scale + zeros; }
-  bool IsBigint() const { return number.type.kind == TypeKind::kInteger && number.type.bits <= 64 && zeros == 0; }
+  int Count() const { return WholeDigits(type) + type.scale + zeros; }
+  bool IsBigint() const { return type.kind == TypeKind::kInteger && type.bits <= 64 && zeros == 0; }
 
   std::string As(std::string_view integer) const {
-    const Type& type = number.type;
     const bool overflows = type.precision <= kNarrowDigits && type.precision + type.scale > kNarrowDigits;
     const std::string held =
         overflows ? fmt::format("CAST({} AS DECIMAL(38, {}))", hole, type.scale) : std::string(hole);
@@ -106,8 +105,8 @@ std::string DivideThroughIntegers(const Expr& call) {
   const bool is_plain = Takes<3>(call), rounds = is_plain || *LiteralValue<bool>(*call.operands[3]);
   const int kept = IntegerAt(call, call.operands.size() - 1);
   const int shift = kept + call.operands[1]->type.scale - call.operands[0]->type.scale;
-  const Digits dividend{"$0", *call.operands[0], std::max(shift, 0)};
-  const Digits divisor{"$1", *call.operands[1], std::max(-shift, 0)};
+  const Digits dividend{"$0", call.operands[0]->type, std::max(shift, 0)};
+  const Digits divisor{"$1", call.operands[1]->type, std::max(-shift, 0)};
   const bool is_narrow = dividend.Count() < kNarrowDigits && (divisor.Count() < kNarrowDigits || divisor.IsBigint());
   const std::string_view integer = is_narrow ? "BIGINT" : "HUGEINT";
 
@@ -131,10 +130,9 @@ ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
   const bool cuts = IsCall(*call->operands[0], "truncate_decimal") && IntegerAt(*call->operands[0], 1) == target.scale;
   const ExprPtr& wide = cuts ? call->operands[0]->operands[0] : call->operands[0];
   if (wide->type.kind != TypeKind::kDecimal) return nullptr;
-  const Rewriter cut = [&](const ExprPtr& value) {
-    return cuts ? Apply("truncate_decimal", {value, Integer(target.scale)}) : value;
+  const Rewriter shorten = [&](const ExprPtr& value) {
+    return ToDecimal(cuts ? Apply("truncate_decimal", {value, Integer(target.scale)}) : value, target);
   };
-  const Rewriter shorten = [&](const ExprPtr& value) { return ToDecimal(cut(value), target); };
 
   const bool is_shortened = wide->type.scale > target.scale;
   if (IsCall(*wide, "divide_decimal") && IntegerAt(*wide, 2) >= target.scale) {

@@ -66,8 +66,9 @@ ExprPtr ReadFixedShape(const ExprPtr& call, const Rewriter& faster) {
 ExprPtr FasterOnDuckDb(const ExprPtr& formula) {
   return Rebuild(formula, [&](const ExprPtr& part, const auto& walk) -> ExprPtr {
     if (IsLeaf(*part)) return part;
+    const Rewriter operands = std::cref(walk);
     for (const auto rewrite : {ThroughNarrowDecimals, ReadPercentage, ReadFixedShape}) {
-      if (const ExprPtr faster = rewrite(part, std::cref(walk))) return WithType(faster, part->type);
+      if (const ExprPtr faster = rewrite(part, operands)) return WithType(faster, part->type);
     }
     return MapOperands(part, walk);
   });

@@ -40,7 +40,7 @@ class Partitioner {
   }
 
   Container Run(const Columns& wanted) && {
-    RewriteAll([&](const ExprPtr& part, bool sees_rows) { return WithoutRuns(part, sees_rows); });
+    DropRuns();
     if (!SortsAllRowsAnyway() && LooksBackOnlyWithinKey(wanted)) LookBackWithinKey();
     node_.operations.insert(node_.operations.begin() + static_cast<ptrdiff_t>(rows_.First()), added_.begin(),
                             added_.end());
@@ -48,14 +48,14 @@ class Partitioner {
   }
 
  private:
-  void RewriteAll(const auto& rewrite) {
+  void DropRuns() {
     for (size_t i = rows_.First(); i < node_.operations.size(); ++i) {
+      const bool sees_rows = i < rows_.End();
       ExprPtr& value = ValueOf(node_.operations[i]);
-      value = RewriteParts(value, [&](const ExprPtr& part) { return rewrite(part, i < rows_.End()); });
-      const auto* computed = std::get_if<Computed>(&node_.operations[i]);
-      if (computed == nullptr || i >= rows_.End() || !IsWindowOf(*value, "count")) continue;
+      value = RewriteParts(value, [&](const ExprPtr& part) { return WithoutRuns(part, sees_rows); });
+      if (!sees_rows || !IsWindowOf(*value, "count")) continue;
       const size_t keys = KeysCounted(*value, IsLiteralValue, IsNullLiteral);
-      if (keys > 0) runs_.emplace(computed->column, keys);
+      if (keys > 0) runs_.emplace(std::get<Computed>(node_.operations[i]).column, keys);
     }
   }
 
@@ -181,10 +181,12 @@ class Partitioner {
     const WindowSpec group = Partitioned({.order = rows_.Order()}, 1);
     const ExprPtr follows = Apply("gt", {Over(Apply("row_number", {}), group), Integer(1)});
     const ExprPtr same_key = Add("same key", Apply("or", {follows, BeforeAnyChange(1)}));
-    RewriteAll([&](const ExprPtr& part, bool /*sees_rows*/) {
-      if (rows_.KeyComparedBy(*part) != 0) return part;
-      return IsCall(*part, "eq") ? same_key : Apply("not", {same_key});
-    });
+    for (Container::Operation& operation : std::span(node_.operations).subspan(rows_.First())) {
+      ValueOf(operation) = RewriteParts(ValueOf(operation), [&](const ExprPtr& part) {
+        if (rows_.KeyComparedBy(*part) != 0) return part;
+        return IsCall(*part, "eq") ? same_key : Apply("not", {same_key});
+      });
+    }
     for (size_t i = rows_.First(); i < rows_.End(); ++i) {
       auto& [column, value] = std::get<Computed>(node_.operations[i]);
       const Before* before = rows_.BeforeOf(column);

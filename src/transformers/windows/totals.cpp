@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "expr/core_functions.h"
+#include "support/sorting.h"
 #include "transformers/joining.h"
 #include "transformers/windows/common.h"
 
@@ -80,8 +81,7 @@ sql::Query JoinTotals(sql::Query query, Scope& scope) {
   items.ForEach([&](size_t i, const ExprPtr* formula) {
     formula != nullptr ? CollectColumns(**formula, held) : held.push_back(items.columns[i]);
   });
-  std::ranges::sort(held);
-  held.erase(std::unique(held.begin(), held.end()), held.end());
+  SortAndUnique(held);
   Replacements totals;
   sql::Source rows;
   for (const Grouping& grouping : groupings) {
