@@ -92,6 +92,11 @@ constexpr Spelling kSpellings[] = {
      "CASE WHEN STRLEN($0) > 15 AND NOT $0 GLOB '*[.A-z]*' THEN TRY_CAST($0 AS BIGINT) "
      "WHEN NOT CONTAINS($0, '_') THEN TRY_CAST(TRUNC(TRY_CAST($0 AS DOUBLE)) AS BIGINT) END"},
     {"parse_real", "NULLIF(CASE WHEN NOT CONTAINS($0, '_') THEN TRY_CAST($0 AS DOUBLE) END, 'NaN')"},
+    {"parse_decimal",
+     "CASE WHEN NOT CONTAINS($0, '_') THEN COALESCE(CASE WHEN LENGTH($0) <= 18 THEN TRY_CAST($0 AS DECIMAL(18, $1)) "
+     "END, "
+     "TRY_CAST($0 AS DECIMAL(38, $1))) END",
+     MayFitNarrowDecimal},
     {"parse_decimal", "CASE WHEN NOT CONTAINS($0, '_') THEN TRY_CAST($0 AS DECIMAL(38, $1)) END"},
     {"to_decimal",
      "COALESCE(TRY_CAST(PRINTF('%.15g', $0:real) AS DECIMAL(18, $2)), CAST(PRINTF('%.15g', $0:real) AS DECIMAL($1, "

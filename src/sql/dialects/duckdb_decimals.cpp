@@ -123,8 +123,6 @@ std::string DivideThroughIntegers(const Expr& call) {
 }
 
 ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
-  if (IsCall(*call, "parse_decimal") && IntegerAt(*call, 1) <= kNarrowDigits)
-    return ReadDecimal(faster(call->operands[0]), OwnType(*call), std::identity());
   if (!IsCall(*call, "to_decimal")) return nullptr;
   const Type target = OwnType(*call);
   const bool cuts = IsCall(*call->operands[0], "truncate_decimal") && IntegerAt(*call->operands[0], 1) == target.scale;
