@@ -5,43 +5,35 @@
 #include "support/text.h"
 
 namespace ddfconv {
-namespace {
-
-constexpr ColumnId kGap{UINT32_MAX};
-
-}  // namespace
 
 ContainerBuilder::ContainerBuilder(Design& design, NodeId input)
-    : design_(design), container_{.input = input}, slots_(design[input].columns), positions_(slots_.size()) {
-  for (size_t i = 0; i < slots_.size(); ++i) positions_.Add(design[slots_[i]].key, i);
+    : design_(design), container_{.input = input}, columns_(design[input].columns), places_(columns_.size()) {
+  for (auto column = columns_.begin(); column != columns_.end(); ++column)
+    places_.Add(design[*column].key, column.Place());
 }
 
-std::optional<size_t> ContainerBuilder::PositionOf(std::string_view name) const {
-  return positions_.Find(
-      name, [&](size_t position) { return slots_[position] != kGap && design_[slots_[position]].name == name; });
+std::optional<size_t> ContainerBuilder::PlaceOf(std::string_view name) const {
+  return places_.Find(name, [&](size_t place) {
+    const ColumnId* column = columns_.Find(place);
+    return column != nullptr && design_[*column].name == name;
+  });
 }
 
-void ContainerBuilder::Place(ColumnId column, size_t position) {
-  slots_[position] = column;
-  positions_.Add(design_[column].key, position);
+void ContainerBuilder::Put(ColumnId column, size_t place) {
+  columns_.Set(place, column);
+  places_.Add(design_[column].key, place);
 }
 
 std::optional<ColumnId> ContainerBuilder::Find(std::string_view name) const {
-  const std::optional<size_t> position = PositionOf(name);
-  return position ? std::optional(slots_[*position]) : std::nullopt;
+  const std::optional<size_t> place = PlaceOf(name);
+  return place ? std::optional(columns_.At(*place)) : std::nullopt;
 }
 
 ColumnId ContainerBuilder::Get(std::string_view name) const {
   if (const auto column = Find(name)) return *column;
   std::vector<std::string_view> names;
-  for (const ColumnId column : CurrentColumns()) names.push_back(design_[column].name);
+  for (const ColumnId column : columns_) names.push_back(design_[column].name);
   throw Fault("unknown-column", fmt::format("there is no column \"{}\" here{}", name, SuggestNames(name, names)));
-}
-
-Columns ContainerBuilder::CurrentColumns() const {
-  Columns columns = slots_;
-  std::erase(columns, kGap);
-  return columns;
 }
 
 ColumnId ContainerBuilder::Compute(std::string name, ExprPtr value) {
@@ -53,34 +45,32 @@ ColumnId ContainerBuilder::Compute(std::string name, ExprPtr value) {
 ColumnId ContainerBuilder::Set(std::string name, ExprPtr value) {
   const auto* same = std::get_if<ColumnRef>(&value->node);
   if (same != nullptr && Find(name) == same->id && design_[same->id].type == value->type) return same->id;
-  const std::optional<size_t> position = PositionOf(name);
+  const std::optional<size_t> place = PlaceOf(name);
   const ColumnId column = Compute(std::move(name), std::move(value));
-  if (position) return slots_[*position] = column;
-  slots_.emplace_back();
-  Place(column, slots_.size() - 1);
+  place ? columns_.Set(*place, column) : Put(column, columns_.NextPlace());
   return column;
 }
 
 void ContainerBuilder::Rename(const std::vector<std::pair<ColumnId, std::string>>& renames) {
-  std::vector<size_t> positions;
+  std::vector<size_t> places;
   for (const auto& [column, name] : renames) {
-    positions.push_back(PositionOf(design_[column].name).value());
+    places.push_back(PlaceOf(design_[column].name).value());
     Remove(column);
   }
   std::optional<std::string> clash;
   for (size_t i = 0; i < renames.size(); ++i) {
     const auto& [column, name] = renames[i];
-    if (PositionOf(name)) {
+    if (PlaceOf(name)) {
       clash = fmt::format("cannot rename \"{}\" to \"{}\": that name is in use", design_[column].name, name);
       continue;
     }
-    Place(design_[column].name == name ? column : Compute(name, design_.Read(column)), positions[i]);
+    Put(design_[column].name == name ? column : Compute(name, design_.Read(column)), places[i]);
   }
   if (clash) throw Fault("duplicate-column", *clash);
 }
 
 void ContainerBuilder::Remove(ColumnId column) {
-  if (const std::optional<size_t> position = PositionOf(design_[column].name)) slots_[*position] = kGap;
+  if (const std::optional<size_t> place = PlaceOf(design_[column].name)) columns_.Erase(*place);
 }
 
 void ContainerBuilder::Keep(ExprPtr condition) {
@@ -89,15 +79,15 @@ void ContainerBuilder::Keep(ExprPtr condition) {
 }
 
 NodeId ContainerBuilder::Finish(StepId step, std::string label) {
-  Columns columns = CurrentColumns();
-  if (container_.operations.empty() && columns == design_[container_.input].columns) return container_.input;
-  container_ = {.input = design_.AddNode({step, std::move(label), std::move(columns), std::move(container_)})};
+  if (container_.operations.empty() && columns_.size() == design_[container_.input].columns.size())
+    return container_.input;
+  container_ = {.input = design_.AddNode({step, std::move(label), columns_, std::move(container_)})};
   return container_.input;
 }
 
 bool ContainerBuilder::CanGoOnFrom(NodeId node) const {
-  // Gaps and former names must not pile up.
-  return node == container_.input && positions_.Size() <= 2 * design_[node].columns.size();
+  // Former names must not pile up.
+  return node == container_.input && places_.Size() <= 2 * design_[node].columns.size();
 }
 
 }  // namespace ddfconv

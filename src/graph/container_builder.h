@@ -15,7 +15,7 @@ class ContainerBuilder {
   std::optional<ColumnId> Find(std::string_view name) const;
   /// Throws Fault, with the nearest names, where there is no such column.
   ColumnId Get(std::string_view name) const;
-  Columns CurrentColumns() const;
+  ColumnList CurrentColumns() const { return columns_; }
 
   /// Adds a column at the end, or replaces the one of that name in its place.
   ColumnId Set(std::string name, ExprPtr value);
@@ -30,14 +30,14 @@ class ContainerBuilder {
   bool CanGoOnFrom(NodeId node) const;
 
  private:
-  std::optional<size_t> PositionOf(std::string_view name) const;
+  std::optional<size_t> PlaceOf(std::string_view name) const;
   ColumnId Compute(std::string name, ExprPtr value);
-  void Place(ColumnId column, size_t position);
+  void Put(ColumnId column, size_t place);
 
   Design& design_;
   Container container_;
-  Columns slots_;        // a removed column leaves a gap, so that positions stay valid
-  NameIndex positions_;  // of all names that the slots have had
+  ColumnList columns_;
+  NameIndex places_;  // of all names that the columns have had
 };
 
 }  // namespace ddfconv

@@ -8,6 +8,14 @@ namespace {
 
 constexpr size_t kMostSteps = 100'000;
 
+/// The same for tables of one origin, and for few others.
+std::string_view KeyOf(const Table& table) {
+  if (const auto* origin = std::get_if<DatabaseOrigin>(&table.origin)) return origin->name;
+  if (const auto* origin = std::get_if<QueryOrigin>(&table.origin)) return origin->sql;
+  const std::vector<FilePart>& parts = std::get<FileOrigin>(table.origin).parts;
+  return parts.empty() ? std::string_view() : parts.front().path;
+}
+
 }  // namespace
 
 std::vector<NodeId> InputsOf(const Node& node) {
@@ -61,11 +69,13 @@ const ExprPtr& Design::Read(ColumnId column) const {
 }
 
 TableId Design::AddTable(Table table) {
-  for (size_t i = 0; i < tables.size(); ++i) {
-    if (tables[i].origin == table.origin && tables[i].columns == table.columns &&
-        tables[i].is_secondary == table.is_secondary)
-      return static_cast<TableId>(i);
-  }
+  const std::string_view key = KeyOf(table);
+  const std::optional<size_t> known = table_index.Find(key, [&](size_t i) {
+    return i < tables.size() && tables[i].origin == table.origin && tables[i].columns == table.columns &&
+           tables[i].is_secondary == table.is_secondary;
+  });
+  if (known) return static_cast<TableId>(*known);
+  table_index.Add(KeyOfName(key), tables.size());
   tables.push_back(std::move(table));
   return static_cast<TableId>(tables.size() - 1);
 }

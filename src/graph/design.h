@@ -73,6 +73,7 @@ struct Design {
   std::vector<Finding> findings;
   std::vector<Activity> activities;  ///< Of a design that only runs others. Each comes after those that it waits for.
   bool is_named_uniquely = false;    ///< Another design of its name is the same one, exported again.
+  NameIndex table_index;             ///< AddTable's own.
 
   const Step& operator[](StepId id) const { return steps[IndexOf(id)]; }
   Step& operator[](StepId id) { return steps[IndexOf(id)]; }

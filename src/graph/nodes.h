@@ -7,6 +7,7 @@
 
 #include "expr/build.h"
 #include "graph/table.h"
+#include "support/shared_list.h"
 
 namespace ddfconv {
 
@@ -15,6 +16,8 @@ enum class StepId : uint32_t {};
 enum class TableId : uint32_t {};
 
 using Columns = std::vector<ColumnId>;
+/// All columns of a node or a SELECT. It shares those that it only hands on with the list that they come from.
+using ColumnList = SharedList<ColumnId>;
 
 struct Computed {
   ColumnId column;
@@ -238,8 +241,8 @@ using NodeKind = std::variant<Input, Container, Join, Lookup, Comparison, Histor
 
 struct Node {
   StepId step;
-  std::string label;  ///< Tells it from the step's other nodes, such as "left"; empty for the step's result.
-  Columns columns;    ///< What it hands on, in order.
+  std::string label;   ///< Tells it from the step's other nodes, such as "left"; empty for the step's result.
+  ColumnList columns;  ///< What it hands on, in order.
   NodeKind kind;
 };
 

@@ -156,42 +156,40 @@ std::vector<bool> StepsFeeding(const Design& design, const std::vector<StepId>& 
 
 std::vector<Demand> DemandOf(const Design& design, const std::vector<StepId>& targets) {
   std::vector<Demand> demands(design.nodes.size());
-  std::vector<bool> leaves_its_step(design.nodes.size());
-  for (const StepId target : targets) {
-    const size_t result = IndexOf(design[target].result);
-    ++demands[result].readers;
-    leaves_its_step[result] = true;
-  }
-  std::vector<char> on_demand;
-  for (const Column& column : design.columns) on_demand.push_back(static_cast<char>(column.on_demand));
   Marks used;
+  // Adds a reader that wants what is `used`, and what it has at the same places in `handed_on`.
+  const auto ask = [&](NodeId node, const ColumnList& handed_on, bool leaves_its_step) {
+    Demand& demand = demands[IndexOf(node)];
+    ColumnList asked = design[node].columns;
+    for (const size_t place : asked.PlacesApartFrom(handed_on)) {
+      const ColumnId* column = asked.Find(place);
+      if (column == nullptr || used.Has(*column) || demand.columns.Find(place) != nullptr) continue;
+      if (!leaves_its_step || design[*column].on_demand) asked.Erase(place);
+    }
+    demand.columns = std::move(asked);
+    ++demand.readers;
+  };
+  std::vector<int> queries(design.nodes.size());
+  for (const StepId target : targets) ++queries[IndexOf(design[target].result)];
+
   for (size_t i = design.nodes.size(); i-- > 0;) {
     Demand& demand = demands[i];
-    if (demand.readers == 0) continue;
     const Node& node = design.nodes[i];
-    demand.merges_with_reader = demand.merges_with_reader && demand.readers == 1;
-
     used.Clear();
-    used.Add(demand.columns);
-    demand.columns = node.columns;
-    std::erase_if(demand.columns, [&, leaves = bool{leaves_its_step[i]}](ColumnId column) {
-      return (!leaves || on_demand[IndexOf(column)] != 0) && !used.Has(column);
-    });
+    while (queries[i]-- > 0) ask(static_cast<NodeId>(i), demand.columns, true);
+    if (demand.readers == 0) continue;
+    demand.merges_with_reader = demand.merges_with_reader && demand.readers == 1;
     // Rows may be counted when none of their columns is read, and a SELECT needs a column.
-    if (demand.columns.empty() && !node.columns.empty()) demand.columns.push_back(node.columns.front());
-    used.Add(demand.columns);
-    MarkReads(node, used);
+    if (const auto first = node.columns.begin(); demand.columns.empty() && first != node.columns.end())
+      demand.columns.Set(first.Place(), *first);
 
-    for (const NodeId input : InputsOf(node)) {
-      Demand& upstream = demands[IndexOf(input)];
+    const std::vector<NodeId> inputs = InputsOf(node);
+    used.Add(demand.columns, inputs.size() == 1 ? design[inputs.front()].columns : ColumnList());
+    MarkReads(node, used);
+    for (const NodeId input : inputs) {
       const bool same_step = design[input].step == node.step;
-      ++upstream.readers;
-      upstream.merges_with_reader = same_step && CanShareSelect(design[input], node);
-      if (!same_step) leaves_its_step[IndexOf(input)] = true;
-      // What leaves its step anyway need not be asked for.
-      std::ranges::copy_if(design[input].columns, std::back_inserter(upstream.columns), [&](ColumnId column) {
-        return (same_step || on_demand[IndexOf(column)] != 0) && used.Has(column);
-      });
+      ask(input, demand.columns, !same_step);
+      demands[IndexOf(input)].merges_with_reader = same_step && CanShareSelect(design[input], node);
     }
   }
   return demands;

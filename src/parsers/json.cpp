@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iterator>
 #include <nlohmann/json.hpp>
 
@@ -110,15 +111,26 @@ Json Json::Parse(std::string_view text, std::string_view name) {
   }
 }
 
+const Json* Json::Find(std::string_view key) const {
+  constexpr size_t kMostScanned = 64;
+  if (items_.size() <= kMostScanned) {
+    const auto member = std::ranges::find(items_, key, &Json::key_);
+    return member != items_.end() ? &*member : nullptr;
+  }
+  if (!index_) {
+    index_ = std::make_unique<NameIndex>(items_.size());
+    for (size_t i = 0; i < items_.size(); ++i) index_->Add(KeyOfName(items_[i].key_), i);
+  }
+  const std::optional<size_t> position = index_->Find(key, [&](size_t i) { return items_[i].key_ == key; });
+  return position ? &items_[*position] : nullptr;
+}
+
 const Json& Json::operator[](std::string_view key) const {
   static const Json absent;
-  if (kind_ != Kind::kObject) return absent;
-  for (const Json& member : items_) {
-    if (member.key_ != key) continue;
-    member.read_ = true;
-    return member;
-  }
-  return absent;
+  const Json* member = kind_ == Kind::kObject ? Find(key) : nullptr;
+  if (member == nullptr) return absent;
+  member->read_ = true;
+  return *member;
 }
 
 const Json& Json::Either(std::string_view key, std::string_view other_key) const {

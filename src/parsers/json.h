@@ -1,9 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "support/name_index.h"
 
 namespace ddfconv {
 
@@ -36,11 +39,14 @@ class Json {
  private:
   class Builder;
 
+  const Json* Find(std::string_view key) const;
+
   Kind kind_ = Kind::kNull;
   mutable bool read_ = false;
   std::string key_;
   std::string text_;
   std::vector<Json> items_;
+  mutable std::unique_ptr<NameIndex> index_;  // of a large object, once a member is sought
 };
 
 }  // namespace ddfconv

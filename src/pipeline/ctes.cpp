@@ -217,7 +217,7 @@ sql::Source CteBuilder::SourceOf(const Input& input) {
 
 sql::Query CteBuilder::QueryOf(NodeId input) {
   if (demands_[IndexOf(input)].merges_with_reader) return TransformNode(input);
-  return {SelectFrom(SourceOf(input), demands_[IndexOf(input)].columns, design_)};
+  return {SelectFrom(SourceOf(input), demands_[IndexOf(input)].columns)};
 }
 
 sql::Source CteBuilder::AddCte(const sql::Query& query) {
@@ -247,7 +247,7 @@ sql::Source CteBuilder::AddRecursiveCte(sql::Select first, sql::Select next) {
   return {&ctes_[cte].relation};
 }
 
-sql::Source CteBuilder::MissingTable(const Columns& columns) {
+sql::Source CteBuilder::MissingTable(const ColumnList& columns) {
   const std::string name = names_.Take("unconverted_" + sql::SnakeCase(design_[step_].name, "step"));
   return {&table_relations_.emplace_back(
       sql::Relation{sql::QuoteName(name, dialect_), columns, namer_.NameColumns(columns), true})};
@@ -296,7 +296,7 @@ AssembledQuery CteBuilder::Assemble(StepId target, bool as_table, bool tables_ar
   step_ = target;
   const NodeId result = design_[target].result;
   AssembledQuery query;
-  const Columns& demanded = demands_[IndexOf(result)].columns;
+  const ColumnList& demanded = demands_[IndexOf(result)].columns;
   std::copy_if(demanded.begin(), demanded.end(), std::back_inserter(query.columns),
                [&](ColumnId column) { return !design_[column].on_demand; });
   std::vector<TableColumn> stored;

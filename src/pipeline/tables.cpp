@@ -77,12 +77,12 @@ std::string MergeInto(CompiledInput& input, const Table& table, const std::vecto
   for (size_t i = 0; i < names.size(); ++i) {
     const auto end = input.columns.begin() + static_cast<ptrdiff_t>(known);
     const auto same = std::find_if(input.columns.begin(), end, [&](const CompiledColumn& column) {
-      return dialect.names_ignore_case ? EqualsIgnoringCase(column.name, names[i]->text)
-                                       : column.name == names[i]->text;
+      return dialect.names_ignore_case ? EqualsIgnoringCase(column.name, names.At(i)->text)
+                                       : column.name == names.At(i)->text;
     });
     const TableColumn& column = table.columns[i];
     if (same == end) {
-      if (listed[i]) input.columns.push_back({names[i]->text, column});
+      if (listed[i]) input.columns.push_back({names.At(i)->text, column});
     } else if (same->source.type.kind == TypeKind::kUnknown) {
       same->source.type = column.type;
     } else if (column.type.kind != TypeKind::kUnknown && !CommonType(same->source.type, column.type)) {
@@ -156,9 +156,8 @@ NamedTables NameTables(const Design& design, const std::vector<Demand>& demands,
     for (size_t i = 0; i < spelt.size(); ++i) {
       if (!spelt[i].spelling.empty()) spelt[i].name = spelt[i].spelling;
       if (spelt[i].role != TableColumn::Role::kRowNumber) continue;
-      const Columns& wanted = demands[node].columns;
       spelt[i].name = kRowNumberName;
-      listed[i] = std::find(wanted.begin(), wanted.end(), input->columns[i]) != wanted.end();
+      listed[i] = std::ranges::count(demands[node].columns, input->columns[i]) > 0;
     }
     TableUse use{.input = entry->second, .column_names = namer.NameColumns(spelt)};
     use.conflict = MergeInto(compiled, table, listed, use.column_names, dialect);

@@ -44,7 +44,7 @@ class Editor {
       query.reads.push_back(Bind(nodes_.inputs[i], i < edit_.reads.size() ? edit_.reads[i] : StoredRead()));
     Node node{step_, label_};
     SchemaChange change;
-    Columns unmatched = design_[result_].columns;
+    Columns unmatched = design_[result_].columns.Values();
     for (const StoredColumn& stored : edit_.columns) {
       const std::optional<ColumnId> former = TakeNamed(design_, unmatched, stored.source_name);
       Column column{NameAfterChange(stored), ParseTypeName(stored.type).value_or(Type())};
@@ -52,7 +52,8 @@ class Editor {
       if (column.type.kind == TypeKind::kString)
         column.type.collation =
             std::max(Collation::kBinary, former ? design_[*former].type.collation : Collation::kNone);
-      const ColumnId id = node.columns.emplace_back(design_.AddColumn(std::move(column)));
+      const ColumnId id = design_.AddColumn(std::move(column));
+      node.columns.push_back(id);
       query.columns.emplace_back(id, stored.name);
       if (former) change.successors[*former] = id;
       if (!former) change.added.push_back(id);
@@ -67,7 +68,7 @@ class Editor {
     Node node{step_, label_, design_[result_].columns};
     Container container{.input = result_};
     SchemaChange schema;
-    Columns unchanged = node.columns;
+    Columns unchanged = node.columns.Values();
     for (const ColumnChange& change : changes_) {
       const std::optional<ColumnId> former = TakeNamed(design_, unchanged, change.column);
       if (!former) continue;
@@ -75,7 +76,7 @@ class Editor {
       const ExprPtr value = type ? CastTo(design_.Read(*former), *type) : design_.Read(*former);
       const ColumnId column = design_.AddColumn({change.name.empty() ? change.column : change.name, value->type});
       container.operations.emplace_back(Computed{column, value});
-      std::ranges::replace(node.columns, *former, column);
+      node.columns.Set(std::ranges::find(node.columns, *former).Place(), column);
       schema.successors[*former] = column;
     }
     // It cannot share the new node's SELECT, nor then its name.
@@ -88,7 +89,7 @@ class Editor {
  private:
   HandWritten::Read Bind(NodeId input, const StoredRead& stored) {
     HandWritten::Read read{.name = stored.name};
-    Columns offered = design_[input].columns;
+    Columns offered = design_[input].columns.Values();
     const std::string sql = Lower(edit_.sql);
     for (const StoredColumn& column : stored.columns) {
       const std::optional<ColumnId> found = TakeNamed(design_, offered, column.source_name);

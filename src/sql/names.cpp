@@ -124,54 +124,62 @@ const ColumnName* ColumnNamer::Intern(std::string text) {
   if (is_new) {
     const size_t key = keys_.try_emplace(dialect_.names_ignore_case ? Lower(text) : text, keys_.size()).first->second;
     seen_in_round_.resize(keys_.size());
+    wishes_by_key_.resize(keys_.size());
     entry->second = {.quoted = QuoteName(text, dialect_), .key = key};
     entry->second.text = std::move(text);
   }
   return &entry->second;
 }
 
-void ColumnNamer::MakeUnique(ColumnNames& names) {
+const ColumnName* ColumnNamer::WishOf(ColumnId column) {
+  if (IndexOf(column) >= by_column_.size()) by_column_.resize(design_.columns.size());
+  const ColumnName*& name = by_column_[IndexOf(column)];
+  if (name != nullptr) return name;
+  const std::string& original = design_[column].name;
+  const ColumnName*& known = by_design_name_[original];
+  if (known == nullptr)
+    known = Intern(LegalName(style_ == NameStyle::kSnake ? SnakeCase(original, "column") : original, dialect_));
+  return name = known;
+}
+
+ColumnNames ColumnNamer::MadeUnique(ColumnNames names) {
   const auto claim = [this, round = ++round_](const ColumnName* name) {
     return std::exchange(seen_in_round_[name->key], round) != round;
   };
-  std::vector<const ColumnName**> repeated;
-  for (const ColumnName*& name : names) {
-    if (!claim(name)) repeated.push_back(&name);
+  std::vector<size_t> repeated;
+  for (auto name = names.begin(); name != names.end(); ++name) {
+    if (!claim(*name)) repeated.push_back(name.Place());
   }
   std::unordered_map<size_t, int> last_numbers;
-  for (const ColumnName** name : repeated) {
-    const ColumnName& wish = **name;
+  for (const size_t place : repeated) {
+    const ColumnName& wish = *names.At(place);
     int& number = last_numbers.try_emplace(wish.key, 1).first->second;
     do {
-      *name = Intern(LegalName(wish.text, dialect_, "_" + std::to_string(++number)));
-    } while (!claim(*name));
+      names.Set(place, Intern(LegalName(wish.text, dialect_, "_" + std::to_string(++number))));
+    } while (!claim(names.At(place)));
   }
+  return names;
 }
 
-ColumnNames ColumnNamer::NameColumns(const Columns& columns) {
-  by_column_.resize(design_.columns.size());
-  ColumnNames names(columns.size());
-  std::ranges::transform(columns, names.begin(), [&](ColumnId column) {
-    const ColumnName*& name = by_column_[IndexOf(column)];
-    if (name == nullptr) {
-      const std::string& original = design_[column].name;
-      const ColumnName*& known = by_design_name_[original];
-      if (known == nullptr) {
-        known = Intern(LegalName(style_ == NameStyle::kSnake ? SnakeCase(original, "column") : original, dialect_));
-      }
-      name = known;
+ColumnNames ColumnNamer::NameColumns(const ColumnList& columns) {
+  for (const size_t place : columns.PlacesApartFrom(last_columns_)) {
+    if (last_columns_.Find(place) != nullptr && --wishes_by_key_[wishes_.At(place)->key] > 0) --repeats_;
+    if (const ColumnId* column = columns.Find(place)) {
+      const ColumnName* wish = WishOf(*column);
+      wishes_.Set(place, wish);
+      if (wishes_by_key_[wish->key]++ > 0) ++repeats_;
+    } else {
+      wishes_.Erase(place);
     }
-    return name;
-  });
-  MakeUnique(names);
-  return names;
+  }
+  last_columns_ = columns;
+  return repeats_ > 0 ? MadeUnique(wishes_) : wishes_;
 }
 
 ColumnNames ColumnNamer::NameColumns(const std::vector<TableColumn>& columns) {
   ColumnNames names;
   for (const TableColumn& column : columns) names.push_back(Intern(LegalName(column.name, dialect_)));
-  MakeUnique(names);
-  return names;
+  return MadeUnique(std::move(names));
 }
 
 }  // namespace ddfconv::sql

@@ -48,7 +48,7 @@ struct ColumnName {
   std::string quoted;
   size_t key = 0;  ///< The same for names that the dialect cannot tell apart.
 };
-using ColumnNames = std::vector<const ColumnName*>;
+using ColumnNames = SharedList<const ColumnName*>;
 
 /// Names the columns of each table and CTE. The names live as long as it does.
 class ColumnNamer {
@@ -56,13 +56,17 @@ class ColumnNamer {
   ColumnNamer(const Design& design, const Dialect& dialect, NameStyle style)
       : design_(design), dialect_(dialect), style_(style) {}
 
-  ColumnNames NameColumns(const Columns& columns);
+  /// Each name has the place of its column.
+  ColumnNames NameColumns(const ColumnList& columns);
   /// A table's columns keep their names in any style.
   ColumnNames NameColumns(const std::vector<TableColumn>& columns);
+  /// Whether it has given any column this name, which is in lower case, where the dialect ignores case.
+  bool HasGiven(const std::string& name) const { return keys_.contains(name); }
 
  private:
   const ColumnName* Intern(std::string text);
-  void MakeUnique(ColumnNames& names);
+  const ColumnName* WishOf(ColumnId column);
+  ColumnNames MadeUnique(ColumnNames names);
 
   const Design& design_;
   const Dialect& dialect_;
@@ -70,9 +74,15 @@ class ColumnNamer {
   std::unordered_map<std::string, ColumnName> interned_;
   std::unordered_map<std::string, size_t> keys_;
   std::unordered_map<std::string_view, const ColumnName*> by_design_name_;
-  ColumnNames by_column_;
+  std::vector<const ColumnName*> by_column_;
   std::vector<size_t> seen_in_round_;  // by key
   size_t round_ = 0;
+
+  // The list that it named last, from which the next one most often differs little.
+  ColumnList last_columns_;
+  ColumnNames wishes_;
+  std::vector<int> wishes_by_key_;
+  size_t repeats_ = 0;
 };
 
 }  // namespace ddfconv::sql

@@ -9,6 +9,7 @@
 #include "expr/conjuncts.h"
 #include "sql/fences.h"
 #include "sql/layout.h"
+#include "support/sorting.h"
 #include "support/text.h"
 
 namespace ddfconv::sql {
@@ -40,9 +41,9 @@ class QueryPrinter::Writer {
   Writer(QueryPrinter& printer, const Select& select, std::string_view indent, std::string& out)
       : printer_(printer), dialect_(printer.dialect_), select_(select), indent_(indent), out_(out) {
     printer_.bindings_.Clear();
-    if (select.from.relation != nullptr) Bind(select.from, kFrom);
+    BindFrom();
     if (select.join) {
-      Bind(select.join->source, kJoined);
+      BindJoined(select.join->source);
       const bool self_join = select.join->source.relation == select.from.relation;
       qualifiers_[kFrom] = self_join ? "left_side" : select.from.relation->name;
       qualifiers_[kJoined] = self_join ? "right_side" : select.join->source.relation->name;
@@ -76,26 +77,46 @@ class QueryPrinter::Writer {
 
  private:
   struct Item {
-    size_t position;
-    ColumnId column;         // that it reads, where it is `plain`
-    const Binding* plain;    // null unless it only reads a column
-    const ExprPtr* formula;  // otherwise
+    size_t place;
+    ColumnId column;               // that it reads, where it is `plain`
+    std::optional<Binding> plain;  // where it only reads a column
+    const ExprPtr* formula;        // otherwise
   };
 
-  const Binding& Find(ColumnId column) const {
-    const Binding* binding = printer_.bindings_.Find(column);
-    if (binding == nullptr) throw std::logic_error("a SELECT reads a column that it lacks");
+  std::optional<Binding> BindingOf(ColumnId column) const {
+    if (const Binding* binding = printer_.bindings_.Find(column)) return *binding;
+    const uint32_t place = printer_.from_places_[column];
+    const ColumnId* there = printer_.from_columns_.Find(place);
+    if (there == nullptr || *there != column) return std::nullopt;
+    return Binding{select_.from.relation->column_names.At(place), kFrom, place};
+  }
+
+  Binding Find(ColumnId column) const {
+    const std::optional<Binding> binding = BindingOf(column);
+    if (!binding) throw std::logic_error("a SELECT reads a column that it lacks");
     return *binding;
   }
 
-  void Bind(const Source& source, int index) {
+  void BindFrom() {
+    const ColumnList columns = select_.from.relation != nullptr ? select_.from.relation->columns : ColumnList();
+    for (const size_t place : columns.PlacesApartFrom(printer_.from_columns_)) {
+      if (const ColumnId* column = columns.Find(place)) printer_.from_places_.Set(*column, place);
+    }
+    printer_.from_columns_ = columns;
+    BindAliases(select_.from, kFrom);
+  }
+
+  void BindJoined(const Source& source) {
     const Relation& relation = *source.relation;
-    ColumnMap<Binding>& bindings = printer_.bindings_;
-    for (uint32_t i = 0; i < relation.columns.size(); ++i)
-      bindings.Set(relation.columns[i], {relation.column_names[i], index, i});
+    for (const uint32_t place : relation.columns.Places())
+      printer_.bindings_.Set(relation.columns.At(place), {relation.column_names.At(place), kJoined, place});
+    BindAliases(source, kJoined);
+  }
+
+  void BindAliases(const Source& source, int index) {
     for (const Alias& alias : source.aliases) {
-      const Binding original = bindings[alias.original];
-      if (original.name != nullptr && original.source == index) bindings.Set(alias.column, original);
+      const std::optional<Binding> original = BindingOf(alias.original);
+      if (original && original->source == index) printer_.bindings_.Set(alias.column, *original);
     }
   }
 
@@ -105,51 +126,59 @@ class QueryPrinter::Writer {
   }
 
   void BindExpansion() {
-    const Columns& added = select_.expansion->columns;
-    Columns all = select_.from.relation != nullptr ? select_.from.relation->columns : Columns{};
-    all.insert(all.end(), added.begin(), added.end());
+    ColumnList all = printer_.from_columns_;
+    size_t place = all.NextPlace();
+    all.Append(select_.expansion->columns);
     const ColumnNames names = printer_.namer_.NameColumns(all);
-    for (size_t i = all.size() - added.size(); i < all.size(); ++i)
-      printer_.bindings_.Set(all[i], {names[i], kExpansion});
+    for (const ColumnId column : select_.expansion->columns)
+      printer_.bindings_.Set(column, {names.At(place++), kExpansion});
     if (!dialect_.lateral.row.empty() && std::holds_alternative<std::vector<Exprs>>(select_.expansion->rows)) {
       qualifiers_[kExpansion] = ExpansionAlias();
     }
     // FLATTEN brings columns of its own, with names as common as "key" and "value".
     if (Flattens() && select_.from.relation != nullptr) qualifiers_[kFrom] = select_.from.relation->name;
     if (!dialect_.expands_in_select_list || select_.expansion->is_join) return;
-    ForEachItem([&](const Item& item) { expands_in_list_ |= IsExpanded(item); });
+    expands_in_list_ = std::ranges::any_of(AllItems(), IsExpanded);
   }
 
   /// Gives the source an alias where its name would hide a column, or where GROUP BY would take an item for one.
   void QualifyHiddenColumns(const ColumnNames& names) {
     const Relation& relation = *select_.from.relation;
-    const std::string dotted = '.' + Lower(ReplaceAll(relation.name, {&dialect_.name_quote, 1}, ""));
-    const bool hidden_by_source = std::ranges::any_of(
-        relation.column_names, [&](const ColumnName* column) { return dotted.ends_with('.' + Lower(column->text)); });
+    const std::string dotted = Lower(ReplaceAll(relation.name, {&dialect_.name_quote, 1}, ""));
+    const std::string table = dotted.substr(dotted.rfind('.') + 1);
+    const bool hidden_by_source =
+        printer_.namer_.HasGiven(table) &&
+        std::ranges::any_of(relation.column_names, [&](const ColumnName* name) { return Lower(name->text) == table; });
 
     Columns grouping;
     for (const ExprPtr& key : select_.group_by) CollectColumns(*key, grouping);
     if (select_.having) CollectColumns(*select_.having, grouping);
     std::unordered_set<size_t> read;
     for (const ColumnId column : grouping) read.insert(Find(column).name->key);
-    bool hidden_by_item = false;
-    ForEachItem([&](const Item& item) {
-      hidden_by_item |= read.contains(names[item.position]->key) && !IsUntouched(item, names, kFrom);
+    const bool hidden_by_item = !read.empty() && std::ranges::any_of(AllItems(), [&](const Item& item) {
+      return read.contains(names.At(item.place)->key) && !IsUntouched(item, names, kFrom);
     });
     // Not a name that ddfconv gives a column.
     if (hidden_by_source || hidden_by_item) qualifiers_[kFrom] = "_source";
   }
 
-  static bool IsExpanded(const Item& item) { return item.plain != nullptr && item.plain->source == kExpansion; }
+  static bool IsExpanded(const Item& item) { return item.plain && item.plain->source == kExpansion; }
 
-  template <class Visit>
-  void ForEachItem(const Visit& visit) const {
-    select_.items.ForEach([&](size_t i, const ExprPtr* formula) {
+  std::vector<Item> ItemsAt(const std::vector<size_t>& places) const {
+    std::vector<Item> items;
+    items.reserve(places.size());
+    for (const size_t place : places) {
+      const ColumnId* own = select_.items.columns.Find(place);
+      if (own == nullptr) continue;
+      const ExprPtr* formula = select_.items.FormulaAt(place);
       const auto* read = formula != nullptr ? std::get_if<ColumnRef>(&(*formula)->node) : nullptr;
-      const ColumnId column = read != nullptr ? read->id : select_.items.columns[i];
-      visit(Item{i, column, formula != nullptr && read == nullptr ? nullptr : &Find(column), formula});
-    });
+      Item& item = items.emplace_back(Item{place, read != nullptr ? read->id : *own, std::nullopt, formula});
+      if (formula == nullptr || read != nullptr) item.plain = Find(item.column);
+    }
+    return items;
   }
+
+  std::vector<Item> AllItems() const { return ItemsAt(select_.items.columns.Places()); }
 
   /// The call that makes the rows of one of the expansion's columns.
   ExprPtr RowsOf(ColumnId column) const {
@@ -171,7 +200,7 @@ class QueryPrinter::Writer {
   bool NeedsCast(const Binding& binding) const { return binding.source == kExpansion && Flattens(); }
 
   void AppendColumn(ColumnId column, std::string& text) const {
-    const Binding& binding = Find(column);
+    const Binding binding = Find(column);
     if (!qualifiers_[binding.source].empty()) text.append(qualifiers_[binding.source]) += '.';
     text += NeedsCast(binding) ? fmt::format("CAST({}.value AS {})", ExpansionAlias(), dialect_.integer_type)
                                : binding.name->quoted;
@@ -203,25 +232,20 @@ class QueryPrinter::Writer {
   void NewLine(std::string_view text) { (out_ += '\n').append(indent_).append(text); }
 
   static bool IsUntouched(const Item& item, const ColumnNames& names, int source) {
-    return item.plain != nullptr && item.plain->source == source && item.plain->name == names[item.position];
-  }
-
-  template <class Visit>
-  void ForEachUnstarredItem(const Visit& visit) const {
-    if (!unstarred_) return ForEachItem(visit);
-    for (const Item& item : *unstarred_) visit(item);
+    return item.plain && item.plain->source == source && item.plain->name == names.At(item.place);
   }
 
   /// `*` for the source's untouched columns, or nothing where they are better listed.
   std::string StarFor(const Source& source, int index, const ColumnNames& names) {
     if (source.relation == nullptr || source.relation->is_table || names.size() <= kMostListed) return "";
     const ColumnNames& offered = source.relation->column_names;
-    std::vector<char> is_untouched(offered.size());
+    // At all other places, the source's column is untouched.
+    const std::vector<size_t> changed =
+        Merged(select_.items.PlacesApartFrom(source.relation->columns), names.PlacesApartFrom(offered));
+    std::vector<size_t> moved;
     std::vector<Item> others;
-    ForEachUnstarredItem([&](const Item& item) {
-      if (!IsUntouched(item, names, index)) return others.push_back(item);
-      is_untouched[item.plain->position] = 1;
-    });
+    for (const Item& item : unstarred_ ? *unstarred_ : ItemsAt(changed))
+      IsUntouched(item, names, index) ? moved.push_back(item.plain->place) : others.push_back(item);
     const size_t untouched = (unstarred_ ? unstarred_->size() : names.size()) - others.size();
     const size_t left_out = offered.size() - untouched;
     if (untouched <= kMostListed) return "";
@@ -230,8 +254,10 @@ class QueryPrinter::Writer {
     std::string star = qualifiers_[index].empty() ? "*" : qualifiers_[index] + ".*";
     if (left_out == 0) return star;
     std::vector<std::string> excluded;
-    for (size_t i = 0; i < offered.size(); ++i) {
-      if (is_untouched[i] == 0) excluded.push_back(offered[i]->quoted);
+    std::ranges::sort(moved);
+    for (const size_t place : changed) {
+      if (offered.Find(place) != nullptr && !std::ranges::binary_search(moved, place))
+        excluded.push_back(offered.At(place)->quoted);
     }
     return fmt::format("{} {} ({}{}{}{}{})", star, dialect_.star_except, kOpenGroup, kMaybeIndent,
                        JoinText(excluded, std::string{',', kSpaceOrWrap}), kMaybeOutdent, kCloseGroup);
@@ -253,15 +279,15 @@ class QueryPrinter::Writer {
         LayOut(star, out_);
       }
     }
-    ForEachUnstarredItem([&](const Item& item) {
+    for (const Item& item : unstarred_ ? *unstarred_ : AllItems()) {
       next_item();
-      WriteItem(item, *names[item.position]);
-    });
+      WriteItem(item, *names.At(item.place));
+    }
   }
 
   void WriteItem(const Item& item, const ColumnName& name) {
     const bool expands = expands_in_list_ && IsExpanded(item);
-    if (item.plain != nullptr && !expands) {
+    if (item.plain && !expands) {
       AppendColumn(item.column, out_);
       if (item.plain->name != &name || NeedsCast(*item.plain)) out_.append(" AS ").append(name.quoted);
       return;

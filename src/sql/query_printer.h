@@ -29,13 +29,16 @@ class QueryPrinter {
   struct Binding {
     const ColumnName* name = nullptr;
     int source = 0;
-    uint32_t position = 0;  // among the source's columns
+    uint32_t place = 0;  // among the source's columns
   };
 
   const Dialect& dialect_;
   ColumnNamer& namer_;
   ExprPrinter expressions_;
-  ColumnMap<Binding> bindings_;
+  ColumnMap<Binding> bindings_;  // but for the columns of its FROM
+  // Those, which most often differ little from the ones before.
+  ColumnList from_columns_;
+  ColumnMap<uint32_t> from_places_;
 };
 
 }  // namespace ddfconv::sql

@@ -14,8 +14,8 @@ namespace ddfconv::sql {
 /// A table or a CTE, once it has its names.
 struct Relation {
   std::string name;  ///< As SQL, quoted where it must be.
-  Columns columns;
-  ColumnNames column_names;
+  ColumnList columns;
+  ColumnNames column_names;   ///< At the same places.
   bool is_table = false;      ///< It may have more columns than those listed.
   bool is_combined = false;   ///< Its rows come from a join, a union or an expansion, and have not been grouped since.
   std::optional<size_t> cte;  ///< Its place among the design's CTEs.
@@ -44,24 +44,27 @@ struct Expansion {
   bool is_join = false;  ///< Even where the dialect could expand among the columns.
 };
 
+struct Formula : Computed {
+  size_t place = 0;  ///< Of its column.
+};
+
 /// A SELECT's list. Most of a wide one is handed on as it is, and that takes nothing but its place in `columns`.
 struct Items {
-  Columns columns;
-  std::vector<Computed> formulas;  ///< For the other columns, in their order. A formula may be just a column too.
+  ColumnList columns;
+  std::vector<Formula> formulas;  ///< For the other columns, in their order. A formula may be just a column too.
 
-  void Add(ColumnId column, ExprPtr value) {
-    columns.push_back(column);
-    formulas.push_back({column, std::move(value)});
+  void Add(ColumnId column, ExprPtr value) { Put({{column, std::move(value)}, columns.NextPlace()}); }
+
+  /// At a place after those of the other formulas.
+  void Put(Formula formula) {
+    columns.Set(formula.place, formula.column);
+    formulas.push_back(std::move(formula));
   }
 
-  /// Calls `visit` with each column's position and its formula, which is null where it has none.
-  template <class Visit>
-  void ForEach(const Visit& visit) const {
-    auto next = formulas.begin();
-    const auto end = formulas.end();
-    for (size_t i = 0, size = columns.size(); i < size; ++i)
-      visit(i, next != end && next->column == columns[i] ? &next++->value : nullptr);
-  }
+  /// Null where the column has none.
+  const ExprPtr* FormulaAt(size_t place) const;
+  /// In order, the places that have a formula, or another column than in the list.
+  std::vector<size_t> PlacesApartFrom(const ColumnList& list) const;
 };
 
 struct Select {

@@ -6,7 +6,7 @@
 
 namespace ddfconv {
 
-sql::Query Transform(const Aggregate& node, const Columns& wanted, Scope& scope) {
+sql::Query Transform(const Aggregate& node, const ColumnList& wanted, Scope& scope) {
   sql::Select select{.from = scope.SourceOf(node.input), .aggregates = true};
   std::unordered_map<ColumnId, ExprPtr> values;
   for (const Computed& key : node.keys) {

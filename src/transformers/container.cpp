@@ -61,10 +61,11 @@ bool IsSealed(const sql::Query& query) {
          !std::ranges::all_of(first.items.formulas, IsPassedOn);
 }
 
-std::vector<const Container::Operation*> LiveOperations(const Container& node, const Columns& wanted) {
+std::vector<const Container::Operation*> LiveOperations(const Container& node, const ColumnList& wanted,
+                                                        const ColumnList& given) {
   thread_local Marks live;
   live.Clear();
-  live.Add(wanted);
+  live.Add(wanted, given);
   std::vector<const Container::Operation*> operations;
   for (auto operation = node.operations.rbegin(); operation != node.operations.rend(); ++operation) {
     const auto* computed = std::get_if<Computed>(&*operation);
@@ -105,12 +106,15 @@ class Stack {
     }
   }
 
-  sql::Query Finish(const Columns& wanted) {
+  sql::Query Finish(const ColumnList& wanted) {
+    // At all other places, a column of the base goes through every layer.
+    const std::vector<size_t> changed = base_.front().items.PlacesApartFrom(wanted);
     sql::Items results{wanted};
-    for (const ColumnId column : wanted) {
-      if (uses_.Find(column) == nullptr) continue;
-      const auto alias = aliases_.find(column);
-      results.formulas.push_back({column, alias != aliases_.end() ? alias->second : scope_.Graph().Read(column)});
+    for (const size_t place : changed) {
+      const ColumnId* column = wanted.Find(place);
+      if (column == nullptr || uses_.Find(*column) == nullptr) continue;
+      const auto alias = aliases_.find(*column);
+      results.Put({{*column, alias != aliases_.end() ? alias->second : scope_.Graph().Read(*column)}, place});
       if (Value* value = ValueOf(*results.formulas.back().value)) ++value->copies;
     }
     const int top = AssignLayers();
@@ -119,27 +123,27 @@ class Stack {
       if (value != nullptr && value->expr && !value->read_by_formula && !value->expr->has_window && value->copies == 1)
         value->layer = top;
     }
-    std::vector<Exprs> filters(top + 1);
+    std::vector<Layer> layers(top + 1);
     for (const Value& value : values_) {
-      if (!value.column) filters[value.layer].push_back(value.expr);
+      if (!value.column) layers[value.layer].filters.push_back(value.expr);
     }
-    const std::vector<Span> spans = top > 0 ? SpansBelow(results, top) : std::vector<Span>();
+    if (top > 0) PlaceColumns(results, changed, layers);
 
     sql::Query query = std::move(base_);
+    ColumnList handed_on = query.front().items.columns;
     for (int layer = 0; layer < top; ++layer) {
-      Fill(query, layer, HandedOnBy(layer, spans), filters[layer]);
+      Fill(query, layer, ItemsOf(layers[layer], handed_on), layers[layer].filters);
       query = {sql::Select{.from = scope_.AddCte(JoinTotals(std::move(query), scope_))}};
     }
-    Fill(query, top, std::move(results), filters[top]);
+    Fill(query, top, std::move(results), layers[top].filters);
     return JoinTotals(std::move(query), scope_);
   }
 
  private:
-  /// A column with the layer that makes it and the last that reads it.
-  struct Span {
-    ColumnId column;
-    int first;
-    int last;
+  struct Layer {
+    Exprs filters;
+    std::vector<sql::Formula> made;  // and handed on
+    std::vector<size_t> dropped;     // the places of columns that no later layer reads
   };
 
   void AddValue(std::optional<ColumnId> column, const ExprPtr& expr) {
@@ -206,32 +210,38 @@ class Stack {
     for (const ExprPtr& operand : expr.operands) MarkReads(*operand, layer);
   }
 
-  /// The base's columns, and then the computed ones.
-  std::vector<Span> SpansBelow(const sql::Items& results, int top) {
-    results.ForEach([&](size_t i, const ExprPtr* formula) {
-      formula != nullptr ? MarkReads(**formula, top) : MarkRead(results.columns[i], top);
-    });
+  /// Says where each column starts and ends. The computed ones stand after those of the base.
+  void PlaceColumns(const sql::Items& results, const std::vector<size_t>& changed, std::vector<Layer>& layers) {
+    const int top = static_cast<int>(layers.size()) - 1;
+    for (const size_t place : changed) {
+      const ExprPtr* formula = results.FormulaAt(place);
+      const ColumnId* column = results.columns.Find(place);
+      if (column != nullptr) formula != nullptr ? MarkReads(**formula, top) : MarkRead(*column, top);
+    }
     for (const Value& value : values_) {
       if (value.expr && !value.inlined) MarkReads(*value.expr, value.layer);
     }
-    std::vector<Span> spans;
-    spans.reserve(base_.front().items.columns.size() + values_.size());
-    for (const ColumnId column : base_.front().items.columns) spans.push_back({column, 0, uses_[column].last_read});
-    for (const Value& value : values_) {
-      if (value.column && value.expr && !value.inlined)
-        spans.push_back({*value.column, value.layer, uses_[*value.column].last_read});
+    const auto place_column = [&](ColumnId column, size_t place, int first) {
+      const auto [value, last] = uses_[column];
+      if (value >= 0 && last > first) layers[first].made.push_back({{column, scope_.Graph().Read(column)}, place});
+      layers[last].dropped.push_back(place);
+    };
+    const ColumnList& base = base_.front().items.columns;
+    for (const size_t place : changed) {
+      if (const ColumnId* column = base.Find(place)) place_column(*column, place, 0);
     }
-    return spans;
+    size_t place = base.NextPlace();
+    for (const Value& value : values_) {
+      if (value.column && value.expr && !value.inlined) place_column(*value.column, place++, value.layer);
+    }
   }
 
-  sql::Items HandedOnBy(int layer, const std::vector<Span>& spans) {
-    sql::Items items;
-    items.columns.reserve(spans.size());
-    for (const auto& [column, first, last] : spans) {
-      if (first > layer || last <= layer) continue;
-      items.columns.push_back(column);
-      if (first == layer && uses_[column].value >= 0) items.formulas.push_back({column, scope_.Graph().Read(column)});
-    }
+  /// `handed_on` holds the columns of the layer below, and then this one's.
+  sql::Items ItemsOf(const Layer& layer, ColumnList& handed_on) {
+    sql::Items items{std::move(handed_on)};
+    for (const size_t place : layer.dropped) items.columns.Erase(place);
+    for (const sql::Formula& formula : layer.made) items.Put(formula);
+    handed_on = items.columns;
     // The rows still count where none of their columns does, and a SELECT needs a column.
     if (items.columns.empty())
       items.Add(scope_.Graph().AddColumn({.name = "one", .type = Integer(1)->type}), Integer(1));
@@ -262,13 +272,14 @@ class Stack {
 
 }  // namespace
 
-sql::Query Transform(const Container& node, const Columns& wanted, Scope& scope) {
+sql::Query Transform(const Container& node, const ColumnList& wanted, Scope& scope) {
   thread_local ColumnMap<Use> uses;
   Stack stack(scope.QueryOf(node.input), scope, uses);
+  const ColumnList& given = scope.Graph()[node.input].columns;
   const std::optional<Container> keyed = PartitionByKeys(node, wanted, scope.Graph());
-  std::vector<const Container::Operation*> operations = LiveOperations(keyed ? *keyed : node, wanted);
+  std::vector<const Container::Operation*> operations = LiveOperations(keyed ? *keyed : node, wanted, given);
   const std::optional<Container> unnumbered = WithoutPosition(operations, wanted, scope.Graph());
-  if (unnumbered) operations = LiveOperations(*unnumbered, wanted);
+  if (unnumbered) operations = LiveOperations(*unnumbered, wanted, given);
   for (size_t i = 0; i < operations.size(); ++i) {
     const bool may_pick = scope.Dialect().picks_first_rows && i + 1 < operations.size();
     const auto picking = may_pick ? ByOneKey(*operations[i], *operations[i + 1]) : std::nullopt;

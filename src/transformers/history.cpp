@@ -4,7 +4,7 @@
 
 namespace ddfconv {
 
-sql::Query Transform(const History& node, const Columns& wanted, Scope& scope) {
+sql::Query Transform(const History& node, const ColumnList& wanted, Scope& scope) {
   sql::Query query;
   for (const History::Version* version : {&node.added, &node.closed, &node.overwritten}) {
     if (!query.empty() && SameExpr(*version->condition, *Boolean(false))) continue;
@@ -14,7 +14,7 @@ sql::Query Transform(const History& node, const Columns& wanted, Scope& scope) {
       select.items.Add(column, version->values[std::ranges::find(node.columns, column) - node.columns.begin()]);
   }
   // Operations that share the SELECT would take its columns for the input's.
-  return query.size() > 1 ? query : sql::Query{SelectFrom(scope.AddCte(query), wanted, scope.Graph())};
+  return query.size() > 1 ? query : sql::Query{SelectFrom(scope.AddCte(query), wanted)};
 }
 
 }  // namespace ddfconv

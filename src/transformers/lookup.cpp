@@ -15,19 +15,19 @@ ExprPtr RowNumber(Exprs partition, std::vector<SortKey> order) {
 
 ExprPtr IsFirst(const Design& design, ColumnId number) { return Apply("eq", {design.Read(number), Integer(1)}); }
 
-sql::Select Joined(const Lookup& node, const Columns& wanted, sql::Source input, sql::Source reference,
+sql::Select Joined(const Lookup& node, const ColumnList& wanted, sql::Source input, sql::Source reference,
                    const ExprPtr& condition, Scope& scope) {
-  sql::Select select = SelectFrom(std::move(input), wanted, scope.Graph());
+  sql::Select select = SelectFrom(std::move(input), wanted);
   select.join = {node.keeps_misses ? Join::Kind::kLeft : Join::Kind::kInner, std::move(reference),
                  JoinCondition(condition, scope)};
   return select;
 }
 
-sql::Query EveryMatch(const Lookup& node, const Columns& wanted, Scope& scope) {
+sql::Query EveryMatch(const Lookup& node, const ColumnList& wanted, Scope& scope) {
   sql::Select side = SelectSide(node.reference, scope);
   const sql::Source input = scope.SourceOf(node.input);
   const bool marks = node.marker && std::ranges::count(wanted, *node.marker) > 0;
-  const Columns &own = input.relation->columns, &other = side.from.relation->columns;
+  const ColumnList &own = input.relation->columns, &other = side.from.relation->columns;
   // A column that both sides have needs its new identity before they meet.
   if (!marks && std::ranges::find_first_of(own, other) == own.end())
     return {Joined(node, wanted, input, {side.from.relation, node.reference.columns}, node.condition, scope)};
@@ -36,7 +36,7 @@ sql::Query EveryMatch(const Lookup& node, const Columns& wanted, Scope& scope) {
 }
 
 /// Numbers the reference's rows within each key, and joins only the first.
-sql::Query FirstByKey(const Lookup& node, const Columns& wanted, Scope& scope) {
+sql::Query FirstByKey(const Lookup& node, const ColumnList& wanted, Scope& scope) {
   Design& design = scope.Graph();
   const ColumnId number = node.marker ? *node.marker : AddNumber(design, "match number");
   sql::Select side = SelectSide(node.reference, scope);
@@ -58,7 +58,7 @@ Exprs SoughtValues(const Lookup& node, const Design& design) {
 }
 
 /// Finds the first match once for each distinct set of values, and joins the rows to those.
-sql::Query FirstForEachValue(const Lookup& node, const Columns& wanted, const Exprs& sought,
+sql::Query FirstForEachValue(const Lookup& node, const ColumnList& wanted, const Exprs& sought,
                              const sql::Source& reference, ColumnId place, Scope& scope) {
   Design& design = scope.Graph();
   sql::Select values{.distinct = true, .from = scope.SourceOf(node.input)};
@@ -79,23 +79,23 @@ sql::Query FirstForEachValue(const Lookup& node, const Columns& wanted, const Ex
 }
 
 /// Joins all matches, and keeps each row's first.
-sql::Query FirstForEachRow(const Lookup& node, const Columns& wanted, const sql::Source& reference, ColumnId place,
+sql::Query FirstForEachRow(const Lookup& node, const ColumnList& wanted, const sql::Source& reference, ColumnId place,
                            Scope& scope) {
   Design& design = scope.Graph();
   const ColumnId row = AddNumber(design, "input row"), number = AddNumber(design, "match number");
   const sql::Source input = scope.SourceOf(node.input);
-  sql::Select numbered = SelectFrom(input, input.relation->columns, design);
+  sql::Select numbered = SelectFrom(input, input.relation->columns);
   numbered.items.Add(row, RowNumber({}, {}));
   sql::Select matches = Joined(node, wanted, scope.AddCte({numbered}), reference, node.condition, scope);
   matches.items.Add(number, RowNumber({design.Read(row)}, {{design.Read(place)}}));
 
-  sql::Select select = SelectFrom(scope.AddCte({matches}), wanted, design);
+  sql::Select select = SelectFrom(scope.AddCte({matches}), wanted);
   select.where = {IsFirst(design, number)};
   return {std::move(select)};
 }
 
 /// Which rows match differs from row to row, so the reference's rows are numbered as a whole.
-sql::Query FirstByCondition(const Lookup& node, const Columns& wanted, Scope& scope) {
+sql::Query FirstByCondition(const Lookup& node, const ColumnList& wanted, Scope& scope) {
   const ColumnId place = node.marker ? *node.marker : AddNumber(scope.Graph(), "reference row");
   sql::Select side = SelectSide(node.reference, scope);
   side.items.Add(place, RowNumber({}, node.first->order));
@@ -110,7 +110,7 @@ sql::Query FirstByCondition(const Lookup& node, const Columns& wanted, Scope& sc
 
 }  // namespace
 
-sql::Query Transform(const Lookup& node, const Columns& wanted, Scope& scope) {
+sql::Query Transform(const Lookup& node, const ColumnList& wanted, Scope& scope) {
   return (!node.first ? EveryMatch : node.first->keys ? FirstByKey : FirstByCondition)(node, wanted, scope);
 }
 

@@ -17,7 +17,7 @@ void AddState(const std::vector<Carried>& state, const Design& design, sql::Sele
 
 }  // namespace
 
-sql::Query Transform(const Scan& node, const Columns& wanted, Scope& scope) {
+sql::Query Transform(const Scan& node, const ColumnList& wanted, Scope& scope) {
   Design& design = scope.Graph();
   const ColumnId row = design.AddColumn({.name = "for row", .type = {.kind = TypeKind::kInteger, .nullable = false}});
   const ExprPtr at_row = Apply("eq", {node.position, design.Read(row)});
@@ -27,20 +27,20 @@ sql::Query Transform(const Scan& node, const Columns& wanted, Scope& scope) {
   AddState(node.state, design, first, next);
   const sql::Source states = scope.AddRecursiveCte(std::move(first), std::move(next));
 
-  sql::Select select = SelectFrom(scope.SourceOf(node.input), wanted, design);
+  sql::Select select = SelectFrom(scope.SourceOf(node.input), wanted);
   select.join = {.source = states, .condition = at_row};
   return {std::move(select)};
 }
 
-sql::Query Transform(const Loop& node, const Columns& wanted, Scope& scope) {
+sql::Query Transform(const Loop& node, const ColumnList& wanted, Scope& scope) {
   const Design& design = scope.Graph();
   const sql::Source input = scope.SourceOf(node.input);
-  sql::Select first = SelectFrom(input, input.relation->columns, design);
-  sql::Select next = SelectFrom({}, input.relation->columns, design);
+  sql::Select first = SelectFrom(input, input.relation->columns);
+  sql::Select next = SelectFrom({}, input.relation->columns);
   next.where = {node.condition};
   AddState(node.state, design, first, next);
 
-  sql::Select select = SelectFrom(scope.AddRecursiveCte(std::move(first), std::move(next)), wanted, design);
+  sql::Select select = SelectFrom(scope.AddRecursiveCte(std::move(first), std::move(next)), wanted);
   select.where = {node.condition};
   return {std::move(select)};
 }

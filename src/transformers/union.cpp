@@ -5,7 +5,7 @@
 
 namespace ddfconv {
 
-sql::Query Transform(const Union& node, const Columns& wanted, Scope& scope) {
+sql::Query Transform(const Union& node, const ColumnList& wanted, Scope& scope) {
   std::pmr::monotonic_buffer_resource arena;
   std::pmr::unordered_map<ColumnId, size_t> positions(node.columns.size(), &arena);
   for (size_t i = 0; i < node.columns.size(); ++i) positions.emplace(node.columns[i], i);

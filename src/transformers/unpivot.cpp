@@ -51,8 +51,8 @@ void PickByLabel(const Unpivot& node, Design& design, sql::Select& select) {
 
 }  // namespace
 
-sql::Query Transform(const Unpivot& node, const Columns& wanted, Scope& scope) {
-  sql::Select select = SelectFrom(scope.SourceOf(node.input), wanted, scope.Graph());
+sql::Query Transform(const Unpivot& node, const ColumnList& wanted, Scope& scope) {
+  sql::Select select = SelectFrom(scope.SourceOf(node.input), wanted);
   if (scope.Dialect().lateral.rows_read_columns && node.rows.size() > scope.Dialect().most_picked_rows) {
     select.expansion = {.columns = node.columns, .rows = node.rows};
   } else {

@@ -128,8 +128,8 @@ class JobReader {
             stream.columns.push_back(design_.AddColumn(design_[column]));
         }
       }
-      stream.node =
-          reader.Add(stream.columns, std::move(opaque), is_output && reader.outputs.size() > 1 ? link.name : "");
+      stream.node = reader.Add(Columns(stream.columns), std::move(opaque),
+                               is_output && reader.outputs.size() > 1 ? link.name : "");
       return stream;
     };
     bool has_stream = false;

@@ -72,7 +72,7 @@ void StageReader::Assume(const Stream& rows, const ExprPtr& condition, std::stri
                                        .description = std::move(description),
                                        .inputs = {id},
                                        .is_check = true});
-  design[check].result = design.AddNode({check, "", rows.columns, Container{rows.node, {Filter{condition}}}});
+  design[check].result = design.AddNode({check, "", Columns(rows.columns), Container{rows.node, {Filter{condition}}}});
 }
 
 }  // namespace ddfconv::datastage

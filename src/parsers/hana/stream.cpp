@@ -41,7 +41,7 @@ ExprPtr NodeReader::Compute(Stream& stream, std::string name, const ExprPtr& val
 
 NodeId NodeReader::Settle(Stream& stream, std::string label) {
   if (stream.pending.empty()) return stream.node;
-  Columns columns = design[stream.node].columns;
+  ColumnList columns = design[stream.node].columns;
   for (const Container::Operation& operation : stream.pending) {
     if (const auto* computed = std::get_if<Computed>(&operation)) columns.push_back(computed->column);
   }
@@ -107,13 +107,13 @@ void NodeReader::Send(const Port& port, Stream stream, const Values& values) {
   if (stream.operation) sent.operation = hold("operation", stream.operation, true);
   for (const SortKey& key : stream.order)
     sent.order.push_back({hold("sort key " + std::to_string(sent.order.size() + 1), key.value, true), key.direction});
-  if (!stream.pending.empty() || columns != design[stream.node].columns)
+  if (!stream.pending.empty() || !std::ranges::equal(columns, design[stream.node].columns))
     sent.node = Add(columns, Container{stream.node, std::move(stream.pending)}, port.name);
   outputs.push_back(std::move(sent));
 }
 
 void NodeReader::Check(Stream& stream, const ExprPtr& condition, const std::string& what, std::string description) {
-  Columns shown = design[Settle(stream, what)].columns;
+  Columns shown = design[Settle(stream, what)].columns.Values();
   std::erase_if(shown, [&](ColumnId column) { return design[column].on_demand; });
   const StepId check = design.AddStep({.id = node.id + '/' + what,
                                        .name = node.name + ' ' + what,

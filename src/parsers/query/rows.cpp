@@ -77,7 +77,7 @@ void Algebra::Project(Rows& rows, const std::vector<Named>& values) {
 
 void Algebra::Define(Rows& rows, const std::vector<Computed>& values) {
   ddfconv::Node& node = Extend(rows);
-  node.columns.clear();
+  node.columns = {};
   for (const Computed& value : values) {
     RefuseAggregates(*value.value);
     std::get<Container>(node.kind).operations.emplace_back(value);

@@ -243,7 +243,7 @@ class Selection {
   }
 
   void Group() {
-    Columns columns = design_[rows_.input].columns;
+    ColumnList columns = design_[rows_.input].columns;
     for (const Container::Operation& operation : rows_.operations) {
       if (const auto* computed = std::get_if<Computed>(&operation)) columns.push_back(computed->column);
     }
@@ -252,7 +252,7 @@ class Selection {
     // With a constant for a key, no events give no row.
     for (const ExprPtr& key : keys_.empty() ? Exprs{Integer(1)} : keys_)
       totals.keys.push_back({design_.AddColumn({"key", key->type}), key});
-    columns.clear();
+    columns = {};
     for (const Computed& measure : totals.measures) columns.push_back(measure.column);
     rows_ = {design_.AddNode({step_, "totals", std::move(columns), std::move(totals)})};
   }

@@ -90,7 +90,7 @@ void Editor::WarnOfTies(const Expr& window) {
   for (const SortKey& key : spec.order) CollectColumns(*key.value, keys);
   std::sort(keys.begin(), keys.end());
   const auto is_key = [&](ColumnId column) { return std::binary_search(keys.begin(), keys.end(), column); };
-  const Columns all = columns.CurrentColumns();
+  const ColumnList all = columns.CurrentColumns();
   const std::optional<ColumnId> row_number = columns.Find("Source Row Number");
   if (std::all_of(all.begin(), all.end(), is_key) || (row_number && is_key(*row_number))) return;
   step.Warn({"open-order",

@@ -59,7 +59,7 @@ class StepReader {
   /// Warns of each setting of the node that nothing has read and that is not known to be harmless.
   void CheckAllRead(const Json& node);
 
-  NodeId Add(Columns columns, NodeKind kind, std::string label = {}) {
+  NodeId Add(ColumnList columns, NodeKind kind, std::string label = {}) {
     return design.AddNode({id, std::move(label), std::move(columns), std::move(kind)});
   }
 

@@ -78,15 +78,16 @@ sql::Query JoinTotals(sql::Query query, Scope& scope) {
 
   sql::Items items = std::move(select.items);
   Columns held;
-  items.ForEach([&](size_t i, const ExprPtr* formula) {
-    formula != nullptr ? CollectColumns(**formula, held) : held.push_back(items.columns[i]);
-  });
+  for (const size_t place : items.columns.Places()) {
+    const ExprPtr* formula = items.FormulaAt(place);
+    formula != nullptr ? CollectColumns(**formula, held) : held.push_back(items.columns.At(place));
+  }
   SortAndUnique(held);
   Replacements totals;
   sql::Source rows;
   for (const Grouping& grouping : groupings) {
     if (select.join || !select.where.empty()) {
-      select.items = SelectFrom({}, held, scope.Graph()).items;
+      select.items = {held};
       select = {.from = scope.AddCte(query)};
     }
     if (rows.relation == nullptr) rows = select.from;

@@ -101,7 +101,7 @@ class AggregatorReader {
       offers_.Edit()[result.columns.size()].value = design_.Read(measure.column);
       result.columns.push_back(measure.column);
     }
-    result.node = stage_.Add(result.columns, node_, "groups");
+    result.node = stage_.Add(Columns(result.columns), node_, "groups");
     SendToAll(stage_, Rows(stage_, result), offers_);
   }
 
@@ -123,10 +123,8 @@ class AggregatorReader {
 
     ExprPtr result = measure->make({keeps_type ? Collated(value) : value, column["vardiv"].value == "n"});
     if (!value->type.nullable && IsOneOf(output.name, " sum min max mean range uss css ")) result = NeverNull(result);
-    if (!settings_["nul_res"].IsOn() && ZeroOf(result->type))
-      result = Apply("coalesce", {result, ZeroOf(result->type)});
-    const std::optional<Type> decimal =
-        DecimalOf({&output["decimal"], &column["decimal"], &settings_["defaultToDecimal"]});
+    if (!gives_nulls_ && ZeroOf(result->type)) result = Apply("coalesce", {result, ZeroOf(result->type)});
+    const std::optional<Type> decimal = DecimalOf({&output["decimal"], &column["decimal"], &default_decimal_});
     if (decimal && !keeps_type) result = Assign(result, *decimal);
     Add(output, std::string(measure->marker) + '(' + name + ')', result, !keeps_type && !decimal);
   }
@@ -171,6 +169,8 @@ class AggregatorReader {
   StageReader& stage_;
   Design& design_;
   const Property& settings_;
+  const bool gives_nulls_ = settings_["nul_res"].IsOn();
+  const Property& default_decimal_ = settings_["defaultToDecimal"];
   const Stream& input_;
   Aggregate node_;
   Offers offers_;  // those of the measures get their values last

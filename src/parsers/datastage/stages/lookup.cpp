@@ -54,11 +54,11 @@ Match Find(StageReader& stage, const Stream& stream, const Stream& reference, co
   conditions.push_back(search.when ? search.when : Boolean(true));
   node.condition = Apply("and", std::move(conditions));
 
-  Columns columns = design[stream.node].columns;
+  ColumnList columns = design[stream.node].columns;
   for (const Alias& alias : node.reference.columns) columns.push_back(alias.column);
   if (search.keeps_misses && IsLiteral(*match.found)) {
-    node.marker =
-        columns.emplace_back(design.AddColumn({reference.link->name + " match", {.kind = TypeKind::kInteger}, true}));
+    node.marker = design.AddColumn({reference.link->name + " match", {.kind = TypeKind::kInteger}, true});
+    columns.push_back(*node.marker);
     match.found = Apply("is_not_null", {design.Read(*node.marker)});
   }
   if (Order& order = match.stream.order; search.pick == Pick::kAll) {

@@ -54,8 +54,8 @@ void PivotHorizontally(StageReader& stage) {
                      : lists[i].size() == 1 ? lists[i][0]
                                             : add(fields[i].name, lists[i], false));
 
-  Columns columns = design[stream.node].columns;
-  columns.insert(columns.end(), node.columns.begin(), node.columns.end());
+  ColumnList columns = design[stream.node].columns;
+  columns.Append(node.columns);
   stream.order.keys.push_back({node.columns.front()});
   stream.columns = {};
   stream.node = stage.Add(std::move(columns), std::move(node), "rows");
@@ -90,7 +90,7 @@ void PivotVertically(StageReader& stage) {
           Apply("max", {If(here, design.Read(column.column))}));
     }
   }
-  result.node = stage.Add(result.columns, std::move(node), "groups");
+  result.node = stage.Add(Columns(result.columns), std::move(node), "groups");
   Rows(stage, result).Map(0, OffersOf(design, result));
 }
 

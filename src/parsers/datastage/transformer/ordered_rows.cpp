@@ -45,8 +45,8 @@ void OrderedRows::Restart(Stream stream) {
 
 void OrderedRows::Extend(const std::function<NodeKind(NodeId input)>& make, const Columns& added, std::string label) {
   Stream stream = Finish("rows");
-  Columns columns = Graph()[stream.node].columns;
-  columns.insert(columns.end(), added.begin(), added.end());
+  ColumnList columns = Graph()[stream.node].columns;
+  columns.Append(added);
   stream.node = stage_.Add(std::move(columns), make(stream.node), std::move(label));
   Restart(std::move(stream));
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "expr/core_functions.h"
 #include "expr/walk.h"
@@ -134,14 +135,13 @@ void CheckRowLimit(StageReader& stage, size_t output) {
 
 /// Keeps the expressions of the variables whose columns have been made since `first`, for a person to read.
 void RememberVariables(StageReader& stage, size_t first) {
+  std::unordered_map<std::string_view, ColumnId> latest;
+  for (size_t i = first; i < stage.design.columns.size(); ++i)
+    latest[stage.design.columns[i].name] = static_cast<ColumnId>(i);
   for (const auto* variables : {&stage.stage.variables, &stage.stage.loop_variables}) {
     for (const Variable& variable : *variables) {
-      for (size_t i = stage.design.columns.size(); i-- > first;) {
-        if (stage.design.columns[i].name != variable.name) continue;
-        stage.design[stage.id].formulas.push_back(
-            {static_cast<ColumnId>(i), stage.parameters.Publish(variable.expression)});
-        break;
-      }
+      if (const auto column = latest.find(variable.name); column != latest.end())
+        stage.design[stage.id].formulas.push_back({column->second, stage.parameters.Publish(variable.expression)});
     }
   }
 }

@@ -139,7 +139,7 @@ void ReadLookup(NodeReader& node) {
       });
   lookup.first = {SuppliedSort(node, table), KeysOf(lookup.condition, lookup.reference, design)};
 
-  Columns columns = design[rows.node].columns;
+  ColumnList columns = design[rows.node].columns;
   for (const Alias& alias : lookup.reference.columns) columns.push_back(alias.column);
   Values values;
   bool choice_matters = false;
@@ -152,8 +152,10 @@ void ReadLookup(NodeReader& node) {
     choice_matters |= std::ranges::count(lookup.first->keys.value_or(Exprs()), column) == 0;
     ExprPtr value = Substitute(column, aliases);
     if (const ExprPtr otherwise = DefaultOf(node, attribute)) {
-      if (!lookup.marker)
-        lookup.marker = columns.emplace_back(design.AddColumn({"match", {.kind = TypeKind::kInteger}, true}));
+      if (!lookup.marker) {
+        lookup.marker = design.AddColumn({"match", {.kind = TypeKind::kInteger}, true});
+        columns.push_back(*lookup.marker);
+      }
       value = If(Apply("is_null", {design.Read(*lookup.marker)}), otherwise, value);
     }
     values.push_back({value, value});

@@ -120,7 +120,7 @@ void ReadUnpivot(NodeReader& node) {
   for (size_t i = 1; i <= count; ++i) made[node.Text("sequenceAttribute")].push_back(Integer(static_cast<int64_t>(i)));
 
   Unpivot unpivot{.input = rows.node, .rows = std::vector<Exprs>(count)};
-  Columns columns = node.design[rows.node].columns;
+  ColumnList columns = node.design[rows.node].columns;
   Values values;
   for (const Attribute& attribute : port.attributes) {
     if (!made.contains(attribute.id)) {
@@ -130,9 +130,10 @@ void ReadUnpivot(NodeReader& node) {
     Exprs& cells = made[attribute.id];
     cells.resize(count, NullOf());
     for (ExprPtr& value : cells) value = node.Assign(value, attribute.type);
-    unpivot.columns.push_back(columns.emplace_back(node.design.AddColumn({attribute.name, Unify(cells)})));
+    unpivot.columns.push_back(node.design.AddColumn({attribute.name, Unify(cells)}));
     for (size_t i = 0; i < count; ++i) unpivot.rows[i].push_back(cells[i]);
-    values.push_back({node.design.Read(columns.back())});
+    columns.push_back(unpivot.columns.back());
+    values.push_back({node.design.Read(unpivot.columns.back())});
   }
   node.Send(port, {node.Add(std::move(columns), std::move(unpivot), "rows")}, values);
 }

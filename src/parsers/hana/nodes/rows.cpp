@@ -58,9 +58,10 @@ void NoteFormulas(NodeReader& node) {
   std::vector<StepFormula>& formulas = node.design[node.id].formulas;
   if (!node.Text("expression").empty()) formulas.push_back({std::nullopt, node.Text("expression")});
   const Stream& sent = node.outputs.front();
+  const Columns columns = node.design[sent.node].columns.Values();
   for (size_t i = 0; i < sent.values.size(); ++i) {
     const std::string_view text = Trim(sent.port->attributes[i].xml.attribute("expression").value());
-    if (!text.empty()) formulas.push_back({node.design[sent.node].columns[i], std::string(text)});
+    if (!text.empty()) formulas.push_back({columns[i], std::string(text)});
   }
 }
 

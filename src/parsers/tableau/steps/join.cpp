@@ -40,7 +40,7 @@ class Side {
   Join::Side Finish(bool may_be_absent, NameSet& names, Columns& result) {
     Design& design = editor_.step.design;
     Join::Side side{.input = editor_.Finish().node};
-    const Columns& originals = design[side.input].columns;
+    const ColumnList& originals = design[side.input].columns;
     // A name that is free stays, even where an earlier column's new name would have been the same.
     std::vector<bool> keeps_name;
     side.columns.reserve(originals.size());

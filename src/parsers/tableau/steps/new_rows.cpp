@@ -36,7 +36,7 @@ class Series {
     const ExprPtr distance =
         unit_.empty() ? Functions().Call("-", {end, start}) : Functions().Call("DATEDIFF", {Text(unit_), start, end});
     counter = step.design.AddColumn({"new row number", {.kind = TypeKind::kInteger, .nullable = false, .low = 0}});
-    Columns columns = input ? step.design[*input].columns : Columns{};
+    ColumnList columns = input ? step.design[*input].columns : ColumnList();
     columns.push_back(counter);
     stream.node = step.Add(
         columns, Generate{input, counter, Integer(0), Functions().Call("DIV", {distance, Integer(size_)})}, "counted");
@@ -77,7 +77,7 @@ Stream BetweenColumns(const Json& generator, Series series, Filling filling, Edi
   const ExprPtr start = source.Value(generator["startColumn"].Text()),
                 end = source.Value(generator["endColumn"].Text());
   const std::string& name = generator["newColumnName"].Text();
-  const Columns originals = source.columns.CurrentColumns();
+  const ColumnList originals = source.columns.CurrentColumns();
   const Stream input = source.Finish();
   Editor editor = series.Expand(input, input.node, start, end, name, step);
   const ExprPtr is_original = Apply("eq", {step.design.Read(series.counter), Integer(0)});
@@ -132,9 +132,9 @@ Stream WithinColumn(const Json& generator, Series series, Filling filling, Edito
   }
   const std::string series_name = names.Take("new " + key_name);
   join.right.input = WholeRange(generator, series, stream, own_key, series_name, step);
-  const ColumnId generated =
-      design.AddColumn({series_name, Nullable(design[design[join.right.input].columns[0]].type)});
-  join.right.columns = {{generated, design[join.right.input].columns[0]}};
+  const ColumnId in_series = *design[join.right.input].columns.begin();
+  const ColumnId generated = design.AddColumn({series_name, Nullable(design[in_series].type)});
+  join.right.columns = {{generated, in_series}};
   join.condition = Apply("eq", {key, design.Read(generated)});
   Columns columns = originals;
   columns.push_back(generated);
