@@ -136,6 +136,7 @@ int Run(Arguments& arguments) {
   if (shows) options.detail = Detail::kAll;
   const bool other_edit = request.keep || !request.renames.empty() || !request.types.empty();
   if (request.action == Action::kEdit && request.steps.size() == 1 && (!file.empty() || !other_edit)) {
+    options.detail = Detail::kSteps;
     request.sql = ReadQuery(file, [&] { return review::Perform(paths, options, {.steps = request.steps}); }) + '\n';
     RequireUtf8(request.sql, file.empty() ? "the query" : file);
   }

@@ -6,10 +6,18 @@
 
 namespace ddfconv {
 
-ContainerBuilder::ContainerBuilder(Design& design, NodeId input)
-    : design_(design), container_{.input = input}, columns_(design[input].columns), places_(columns_.size()) {
-  for (auto column = columns_.begin(); column != columns_.end(); ++column)
-    places_.Add(design[*column].key, column.Place());
+void ContainerBuilder::GoOnFrom(NodeId input) {
+  const ColumnList& columns = design_[input].columns;
+  // Former names must not pile up.
+  if (places_.Size() > 2 * columns.size() || columns_.empty()) {
+    places_ = NameIndex(columns.size());
+    columns_ = {};
+  }
+  for (const size_t place : columns.PlacesApartFrom(columns_)) {
+    if (const ColumnId* column = columns.Find(place)) places_.Add(design_[*column].key, place);
+  }
+  columns_ = columns;
+  container_ = {.input = input};
 }
 
 std::optional<size_t> ContainerBuilder::PlaceOf(std::string_view name) const {
@@ -70,7 +78,10 @@ void ContainerBuilder::Rename(const std::vector<std::pair<ColumnId, std::string>
 }
 
 void ContainerBuilder::Remove(ColumnId column) {
-  if (const std::optional<size_t> place = PlaceOf(design_[column].name)) columns_.Erase(*place);
+  const std::optional<size_t> place = PlaceOf(design_[column].name);
+  if (!place) return;
+  columns_.Erase(*place);
+  places_.Remove(design_[column].key, *place);
 }
 
 void ContainerBuilder::Keep(ExprPtr condition) {
@@ -83,11 +94,6 @@ NodeId ContainerBuilder::Finish(StepId step, std::string label) {
     return container_.input;
   container_ = {.input = design_.AddNode({step, std::move(label), columns_, std::move(container_)})};
   return container_.input;
-}
-
-bool ContainerBuilder::CanGoOnFrom(NodeId node) const {
-  // Former names must not pile up.
-  return node == container_.input && places_.Size() <= 2 * design_[node].columns.size();
 }
 
 }  // namespace ddfconv

@@ -10,7 +10,7 @@ namespace ddfconv {
 /// Builds a Container from operations on named columns, which is how designs state them. Names are exact.
 class ContainerBuilder {
  public:
-  ContainerBuilder(Design& design, NodeId input);
+  ContainerBuilder(Design& design, NodeId input) : design_(design) { GoOnFrom(input); }
 
   std::optional<ColumnId> Find(std::string_view name) const;
   /// Throws Fault, with the nearest names, where there is no such column.
@@ -26,8 +26,8 @@ class ContainerBuilder {
 
   /// The new node, or the input where nothing changed. Further operations are on that.
   NodeId Finish(StepId step, std::string label = {});
-  /// Whether it can stand in for a new builder on that node, which would index all columns again.
-  bool CanGoOnFrom(NodeId node) const;
+  /// Starts over on that node. That is quicker than a new builder, as far as the node has the same columns.
+  void GoOnFrom(NodeId input);
 
  private:
   std::optional<size_t> PlaceOf(std::string_view name) const;
@@ -37,7 +37,7 @@ class ContainerBuilder {
   Design& design_;
   Container container_;
   ColumnList columns_;
-  NameIndex places_;  // of all names that the columns have had
+  NameIndex places_;  // with some that the columns no longer have
 };
 
 }  // namespace ddfconv

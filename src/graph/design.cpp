@@ -7,6 +7,7 @@ namespace ddfconv {
 namespace {
 
 constexpr size_t kMostSteps = 100'000;
+constexpr size_t kMostColumns = 5'000'000;
 
 /// The same for tables of one origin, and for few others.
 std::string_view KeyOf(const Table& table) {
@@ -55,6 +56,8 @@ NodeId Design::AddNode(Node node) {
 }
 
 ColumnId Design::AddColumn(Column column) {
+  if (columns.size() == kMostColumns)
+    throw Error(name + ": its steps make more columns than the limit of " + std::to_string(kMostColumns));
   const auto id = static_cast<ColumnId>(columns.size());
   column.key = KeyOfName(column.name);
   column.reference = nullptr;

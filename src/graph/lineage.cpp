@@ -48,7 +48,8 @@ class Deriver : private PartVisitor {
     } else if (const auto* opaque = std::get_if<Opaque>(&node.kind)) {
       Guess(node, *opaque);
     }
-    for (const ColumnId column : node.columns) {
+    const std::vector<NodeId> inputs = InputsOf(node);
+    for (const ColumnId column : node.columns.Beyond(inputs.empty() ? ColumnList() : design_[inputs.front()].columns)) {
       const bool is_counted = !seen_[IndexOf(column)] && Of(column).kind == Kind::kCopied;  // such as a row's number
       if (is_counted) Of(column) = {Kind::kComputed, node.step};
       seen_[IndexOf(column)] = true;

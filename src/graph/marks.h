@@ -12,12 +12,6 @@ class Marks {
   void Add(const Columns& columns) {
     for (const ColumnId column : columns) Add(column);
   }
-  /// But for those that are only handed on, in their places, from `source`.
-  void Add(const ColumnList& columns, const ColumnList& source) {
-    for (const size_t place : columns.PlacesApartFrom(source)) {
-      if (const ColumnId* column = columns.Find(place)) Add(*column);
-    }
-  }
   void Add(const Expr& expr) {
     scratch_.clear();
     CollectColumns(expr, scratch_);

@@ -51,7 +51,8 @@ struct Alias {
   ColumnId original;
 };
 
-/// Each side's columns get new identities, so that a node can be joined to itself. The condition reads those.
+/// Each side's columns get new identities, so that a node can be joined to itself. The condition reads those. A left
+/// side that has a row in each pair, and no column of the right, needs none: its columns then go on as they are.
 struct Join {
   enum class Kind { kInner, kLeft, kRight, kFull };
   struct Side {

@@ -32,6 +32,7 @@ class Parts {
   void operator()(Join& join) {
     Choice("join", join.kind);
     Side(join.left);
+    if (join.left.columns.empty()) visitor_.Keeps(join.left.input);
     Side(join.right);
     visitor_.Decides(join.condition);
   }

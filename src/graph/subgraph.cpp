@@ -184,11 +184,11 @@ std::vector<Demand> DemandOf(const Design& design, const std::vector<StepId>& ta
       demand.columns.Set(first.Place(), *first);
 
     const std::vector<NodeId> inputs = InputsOf(node);
-    used.Add(demand.columns, inputs.size() == 1 ? design[inputs.front()].columns : ColumnList());
+    used.Add(demand.columns.Beyond(inputs.empty() ? ColumnList() : design[inputs.front()].columns));
     MarkReads(node, used);
     for (const NodeId input : inputs) {
       const bool same_step = design[input].step == node.step;
-      ask(input, demand.columns, !same_step);
+      ask(input, input == inputs.front() ? demand.columns : ColumnList(), !same_step);
       demands[IndexOf(input)].merges_with_reader = same_step && CanShareSelect(design[input], node);
     }
   }

@@ -14,9 +14,9 @@ class Links;
 }
 
 /// The queries that end at `targets`, and the inputs that they read. With `whole`, the faults of steps that feed none
-/// of them are kept, as warnings.
+/// of them are kept, as warnings. Options::detail is for the steps in `detailed`; if it has none, for all.
 CompiledDesign CompileDesign(Design& design, const Document& document, const std::vector<StepId>& targets, bool whole,
-                             const Options& options);
+                             const Options& options, const std::vector<StepId>& detailed = {});
 
 struct Compilation {
   std::vector<CompiledDesign> designs;

@@ -86,7 +86,7 @@ std::vector<StepId> WithChecks(const Design& design, std::vector<StepId> targets
 }  // namespace
 
 CompiledDesign CompileDesign(Design& design, const Document& document, const std::vector<StepId>& targets, bool whole,
-                             const Options& options) {
+                             const Options& options, const std::vector<StepId>& detailed) {
   const sql::Dialect& dialect = sql::DialectNamed(options.dialect);
   const std::vector<StepId> queries = WithChecks(design, targets);
   const std::vector<Demand> demands = DemandOf(design, queries);
@@ -116,7 +116,7 @@ CompiledDesign CompileDesign(Design& design, const Document& document, const std
   if (design.steps.empty() && design.activities.empty())
     design.Report(std::nullopt, Severity::kWarning, {"empty-design", "it has no steps"});
   if (options.detail != Detail::kNone && !options.keeps_graph)
-    compiled.steps = CompileSteps(design, builder, options.detail);
+    compiled.steps = CompileSteps(design, builder, options.detail, detailed.empty() ? AllSteps(design) : detailed);
   compiled.inputs = std::move(tables.inputs);
   for (CompiledInput& input : compiled.inputs) DefineInput(input, dialect);
   if (options.materialize) Materialize(design, queries, options, compiled);

@@ -21,12 +21,13 @@ CompiledRelation Described(const Design& design, const sql::Relation* relation) 
 
 }  // namespace
 
-std::vector<CompiledStep> CompileSteps(const Design& design, CteBuilder& builder, Detail detail) {
+std::vector<CompiledStep> CompileSteps(const Design& design, CteBuilder& builder, Detail detail,
+                                       const std::vector<StepId>& detailed) {
   const std::vector<StepNodes> nodes = NodesOfSteps(design);
   std::vector<std::string> texts = builder.TextsOfSteps();
-  std::vector<CompiledStep> steps;
-  for (size_t i = 0; i < nodes.size(); ++i) {
-    const auto id = static_cast<StepId>(i);
+  std::vector<CompiledStep> steps(nodes.size());
+  for (const StepId id : detailed) {
+    const size_t i = IndexOf(id);
     CompiledStep step{.step = {design[id].id, design[id].name}, .sql = std::move(texts[i])};
     for (const NodeId input : nodes[i].inputs) step.reads.push_back(Described(design, builder.RelationOf(input, id)));
     for (const NodeId result : nodes[i].results) {
@@ -38,7 +39,7 @@ std::vector<CompiledStep> CompileSteps(const Design& design, CteBuilder& builder
     if (detail == Detail::kAll && builder.IsNeeded(design[id].result))
       step.query =
           nodes.size() <= kMostStepsWithQueries ? builder.Assemble(id).sql : "-- Convert with --step to see it.";
-    steps.push_back(std::move(step));
+    steps[i] = std::move(step);
   }
   return steps;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "graph/parts.h"
+#include "graph/subgraph.h"
 #include "review/downstream.h"
 #include "review/meaning.h"
 #include "review/retype.h"
@@ -154,29 +155,35 @@ void ApplyEdit(Design& design, StepId step, const Edit& edit, bool outdated, con
   }
 }
 
+std::map<StepId, std::string> MeaningsOfEdited(const Design& design, const Store& store) {
+  const Meanings meaning_of = MeaningsOf(design);
+  std::map<StepId, std::string> meanings;
+  for (const StepId step : AllSteps(design)) {
+    if (!store[step].edits.empty()) meanings[step] = meaning_of(step);
+  }
+  return meanings;
+}
+
 }  // namespace
 
-std::vector<std::string> ApplyEdits(Design& design, const Store& store, const Options& options) {
-  std::vector<std::string> meanings = MeaningsOf(design);
-  for (size_t i = 0; i < design.steps.size(); ++i) {
-    const auto step = static_cast<StepId>(i);
+void ApplyEdits(Design& design, const Store& store, const Options& options) {
+  for (const auto& [step, meaning] : MeaningsOfEdited(design, store)) {
     const std::vector<Edit>& edits = store[step].edits;
     const size_t queries = std::ranges::count_if(edits, [](const Edit& edit) { return !edit.sql.empty(); });
-    if (queries > 0 && queries >= NodesOfSteps(design)[i].results.size()) {
+    if (queries > 0 && queries >= NodesOfSteps(design)[IndexOf(step)].results.size()) {
       // The design's own SQL is a view that the edit goes on reading.
       std::erase_if(design.findings, [&](const Finding& finding) {
         return finding.step == step && finding.diagnostic.code != "source-sql";
       });
       design[step].doubt.clear();
     }
-    for (const Edit& edit : edits) ApplyEdit(design, step, edit, edit.meaning != meanings[i], options);
+    for (const Edit& edit : edits) ApplyEdit(design, step, edit, edit.meaning != meaning, options);
   }
   for (const std::string& file : store.StrayEdits()) {
     design.Report(
         std::nullopt, Severity::kWarning,
         {"stray-edit", fmt::format("the review file {} holds an edit of a step that is gone", BaseName(file))});
   }
-  return meanings;
 }
 
 void ApplyStoredEdits(Design& design, const Document& document, const Options& options) {

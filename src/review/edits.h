@@ -1,15 +1,11 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "review/store.h"
 
 namespace ddfconv::review {
 
-/// Puts the stored edits into the design, from the inputs down, and reports those that no longer fit. Gives what each
-/// step meant without them.
-std::vector<std::string> ApplyEdits(Design& design, const Store& store, const Options& options);
+/// Puts the stored edits into the design, from the inputs down, and reports those that no longer fit.
+void ApplyEdits(Design& design, const Store& store, const Options& options);
 
 /// The same for converting, where most designs have no review at all. Throws Error for a file that cannot be read.
 void ApplyStoredEdits(Design& design, const Document& document, const Options& options);

@@ -79,6 +79,16 @@ class Meaning : private PartVisitor {
     } else {
       made.Add("");
     }
+    Make(column, made, value);
+  }
+
+  /// It means the same as giving them new identities.
+  void Keeps(NodeId input) override {
+    for (const ColumnId column : design_[input].columns)
+      Make(column, Fingerprint().Add(""), Reference(column, design_[column].type));
+  }
+
+  void Make(ColumnId column, Fingerprint made, const ExprPtr& value) {
     // A window sees the rows that the parts before it have left.
     value->has_window ? made.Add(whole_) : made.Add(std::to_string(ports_seen_));
     columns_.Set(column, {made.Add(Of(value))});
@@ -122,24 +132,20 @@ class Meaning : private PartVisitor {
 
 }  // namespace
 
-std::vector<std::string> MeaningsOf(const Design& design) {
+Meanings MeaningsOf(const Design& design) {
   // Where a parser gives no gist, what it says of a step is the best there is, although a release may reword it.
   std::vector<std::string> faults(design.steps.size());
   for (const auto& [step, diagnostic] : design.findings) {
     if (step && diagnostic.severity == Severity::kError)
       faults[IndexOf(*step)] += diagnostic.message + diagnostic.excerpt;
   }
-  std::vector<std::string> meanings;
-  ColumnMap<Source> columns;
-  for (const StepNodes& nodes : NodesOfSteps(design)) {
-    const auto step = static_cast<StepId>(meanings.size());
+  return [&design, faults, steps = NodesOfSteps(design), columns = ColumnMap<Source>()](StepId step) mutable {
     Meaning meaning(design, step, columns);
-    for (const NodeId node : nodes.own) meaning.AddNode(design[node]);
-    for (const NodeId result : nodes.results) meaning.AddResult(result);
+    for (const NodeId node : steps[IndexOf(step)].own) meaning.AddNode(design[node]);
+    for (const NodeId result : steps[IndexOf(step)].results) meaning.AddResult(result);
     meaning.Setting(design[step].gist.empty() ? faults[IndexOf(step)] : design[step].gist);
-    meanings.push_back(meaning.Text());
-  }
-  return meanings;
+    return meaning.Text();
+  };
 }
 
 }  // namespace ddfconv::review

@@ -46,7 +46,7 @@ DesignView Review(const Design& design, const Document& document, const std::vec
   // Each file is replaced in one step, so looking needs no lock.
   std::optional<FileLock> lock;
   if (request.action != Action::kView) lock.emplace(document.package.path);
-  Session session(design, document, options);
+  Session session(design, document, options, steps);
   if (request.action != Action::kView) view.remarks = Act(session, steps, needed, request);
   for (const StepId step : steps) view.steps.emplace_back(session.TakeView(step)).needed = needed[IndexOf(step)];
   return view;
@@ -83,7 +83,8 @@ Outcome Perform(const std::vector<std::string>& paths, Options options, const Re
   if (designs > 1 && request.action == Action::kEdit)
     throw Error(fmt::format(R"({} designs have a step "{}"; choose one by its file, or with --design)", designs,
                             request.steps[0]));
-  options.detail = std::max(options.detail, request.assist.empty() ? Detail::kSteps : Detail::kAll);
+  if (request.action == Action::kEdit) options.detail = std::max(options.detail, Detail::kSteps);
+  if (!request.assist.empty()) options.detail = Detail::kAll;
 
   Outcome outcome;
   std::mutex mutex;

@@ -16,7 +16,8 @@ enum class State { kBlocked, kPending, kGenerating, kGenerated, kValidated, kFai
 
 std::string_view NameOf(State state);
 
-/// A step's state and its six views. The configuration and the whole query need Detail::kAll.
+/// A step's state and its six views. Its SQL and schema need Detail::kSteps; the configuration and the whole query,
+/// kAll.
 struct StepView {
   CompiledStep compiled;  ///< Its SQL, the query up to it, and its schema.
   std::string configuration;

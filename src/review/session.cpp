@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "config/waivers.h"
+#include "graph/subgraph.h"
 #include "pipeline/compile.h"
 #include "review/edits.h"
 #include "support/dates.h"
@@ -34,29 +35,42 @@ void AddEdit(const Edit& edit, Fingerprint& fingerprint) {
 
 }  // namespace
 
-Session::Session(const Design& parsed, const Document& document, const Options& options)
-    : parsed_(parsed), document_(document), options_(options), store_(parsed, FolderFor(parsed, document)) {
+Session::Session(const Design& parsed, const Document& document, const Options& options, std::vector<StepId> detailed)
+    : parsed_(parsed),
+      document_(document),
+      options_(options),
+      detailed_(std::move(detailed)),
+      store_(parsed, FolderFor(parsed, document)),
+      meanings_(MeaningsOf(parsed)) {
   Rebuild();
 }
 
 void Session::Rebuild() {
   Design design = parsed_;
-  meanings_ = ApplyEdits(design, store_, options_);
-  compiled_ = CompileDesign(design, document_, Ends(design), /*whole=*/true, options_);
+  ApplyEdits(design, store_, options_);
+  compiled_ = CompileDesign(design, document_, Ends(design), /*whole=*/true, options_, detailed_);
+  compiled_.steps.resize(design.steps.size());
   if (options_.config) ApplyWaivers(*options_.config, design.name, compiled_.diagnostics);
   diagnostics_.clear();
   for (const Diagnostic& diagnostic : compiled_.diagnostics) diagnostics_[diagnostic.step].push_back(diagnostic);
   fingerprints_.clear();
   states_.resize(design.steps.size());
-  for (size_t i = 0; i < design.steps.size(); ++i) {
-    const auto step = static_cast<StepId>(i);
-    Fingerprint fingerprint;
-    fingerprint.Add(meanings_[i]);
-    for (const Edit& edit : store_[step].edits) AddEdit(edit, fingerprint);
-    for (const StepId input : design[step].inputs) fingerprint.Add(FingerprintOf(input));
-    fingerprints_.push_back(fingerprint.Text());
+  for (const StepId step : AllSteps(design)) {
+    compiled_.steps[IndexOf(step)].step = {design[step].id, design[step].name};
     Settle(step);
   }
+}
+
+std::string Session::FingerprintOf(StepId step) const {
+  while (fingerprints_.size() <= IndexOf(step)) {
+    const auto next = static_cast<StepId>(fingerprints_.size());
+    Fingerprint fingerprint;
+    fingerprint.Add(Meaning(next));
+    for (const Edit& edit : store_[next].edits) AddEdit(edit, fingerprint);
+    for (const StepId input : parsed_[next].inputs) fingerprint.Add(fingerprints_[IndexOf(input)]);
+    fingerprints_.push_back(fingerprint.Text());
+  }
+  return fingerprints_[IndexOf(step)];
 }
 
 void Session::Settle(StepId step) {
@@ -65,9 +79,9 @@ void Session::Settle(StepId step) {
   const std::pair<bool, State> rules[] = {
       {FileLock::IsHeld(BusyFile(step)), State::kGenerating},
       {!std::ranges::all_of(parsed_[step].inputs, is_validated), State::kBlocked},
-      {record.approved == FingerprintOf(step), State::kValidated},
+      {Holds(record.approved, step), State::kValidated},
       {std::ranges::count(DiagnosticsOf(step), Severity::kError, &Diagnostic::severity) > 0, State::kFailed},
-      {record.generated == FingerprintOf(step), State::kGenerated},
+      {Holds(record.generated, step), State::kGenerated},
       {true, State::kPending},
   };
   states_[IndexOf(step)] = std::ranges::find(rules, true, &std::pair<bool, State>::first)->second;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "review/meaning.h"
 #include "review/review.h"
 #include "review/store.h"
 
@@ -12,8 +13,8 @@ namespace ddfconv::review {
 /// One design with its records, compiled with their edits.
 class Session {
  public:
-  /// `parsed` and the rest must outlive it. Throws Error.
-  Session(const Design& parsed, const Document& document, const Options& options);
+  /// `parsed` and the rest must outlive it. `detailed` is as for CompileDesign. Throws Error.
+  Session(const Design& parsed, const Document& document, const Options& options, std::vector<StepId> detailed = {});
 
   const Design& Graph() const { return parsed_; }
   const Options& Settings() const { return options_; }
@@ -22,9 +23,9 @@ class Session {
   Record& RecordOf(StepId step) { return store_[step]; }
 
   /// What an edit is tied to: the step's own meaning.
-  const std::string& Meaning(StepId step) const { return meanings_[IndexOf(step)]; }
+  std::string Meaning(StepId step) const { return meanings_(step); }
   /// What an approval is tied to: the meanings and edits of the step and of all that feeds it.
-  const std::string& FingerprintOf(StepId step) const { return fingerprints_[IndexOf(step)]; }
+  std::string FingerprintOf(StepId step) const;
   State StateOf(StepId step) const { return states_[IndexOf(step)]; }
   std::vector<Diagnostic> DiagnosticsOf(StepId step) const;
   StepView View(StepId step) const { return View(step, Compiled(step)); }
@@ -43,15 +44,19 @@ class Session {
 
  private:
   StepView View(StepId step, CompiledStep compiled) const;
+  bool Holds(const std::string& fingerprint, StepId step) const {
+    return !fingerprint.empty() && fingerprint == FingerprintOf(step);
+  }
 
   const Design& parsed_;
   const Document& document_;
   const Options& options_;
+  std::vector<StepId> detailed_;
   Store store_;
   CompiledDesign compiled_;
   std::map<std::string, std::vector<Diagnostic>> diagnostics_;  // by their steps' ids
-  std::vector<std::string> meanings_;
-  std::vector<std::string> fingerprints_;
+  Meanings meanings_;
+  mutable std::vector<std::string> fingerprints_;  // up to the last step that was asked about
   std::vector<State> states_;
 };
 

@@ -124,7 +124,6 @@ const ColumnName* ColumnNamer::Intern(std::string text) {
   if (is_new) {
     const size_t key = keys_.try_emplace(dialect_.names_ignore_case ? Lower(text) : text, keys_.size()).first->second;
     seen_in_round_.resize(keys_.size());
-    wishes_by_key_.resize(keys_.size());
     entry->second = {.quoted = QuoteName(text, dialect_), .key = key};
     entry->second.text = std::move(text);
   }
@@ -162,18 +161,20 @@ ColumnNames ColumnNamer::MadeUnique(ColumnNames names) {
 }
 
 ColumnNames ColumnNamer::NameColumns(const ColumnList& columns) {
-  for (const size_t place : columns.PlacesApartFrom(last_columns_)) {
-    if (last_columns_.Find(place) != nullptr && --wishes_by_key_[wishes_.At(place)->key] > 0) --repeats_;
+  auto& [last, names, counts, repeats] = wishes_[columns];
+  for (const size_t place : columns.PlacesApartFrom(last)) {
+    if (last.Find(place) != nullptr && --counts[names.At(place)->key] > 0) --repeats;
     if (const ColumnId* column = columns.Find(place)) {
       const ColumnName* wish = WishOf(*column);
-      wishes_.Set(place, wish);
-      if (wishes_by_key_[wish->key]++ > 0) ++repeats_;
+      names.Set(place, wish);
+      counts.resize(keys_.size());
+      if (counts[wish->key]++ > 0) ++repeats;
     } else {
-      wishes_.Erase(place);
+      names.Erase(place);
     }
   }
-  last_columns_ = columns;
-  return repeats_ > 0 ? MadeUnique(wishes_) : wishes_;
+  last = columns;
+  return repeats > 0 ? MadeUnique(names) : names;
 }
 
 ColumnNames ColumnNamer::NameColumns(const std::vector<TableColumn>& columns) {

@@ -9,6 +9,7 @@
 
 #include "ddfconv/options.h"
 #include "graph/design.h"
+#include "sql/by_width.h"
 #include "sql/dialect.h"
 
 namespace ddfconv::sql {
@@ -64,6 +65,14 @@ class ColumnNamer {
   bool HasGiven(const std::string& name) const { return keys_.contains(name); }
 
  private:
+  /// The names that a list's columns would have alone.
+  struct Wishes {
+    ColumnList columns;
+    ColumnNames names;
+    std::vector<int> counts;  // by key
+    size_t repeats = 0;
+  };
+
   const ColumnName* Intern(std::string text);
   const ColumnName* WishOf(ColumnId column);
   ColumnNames MadeUnique(ColumnNames names);
@@ -77,12 +86,7 @@ class ColumnNamer {
   std::vector<const ColumnName*> by_column_;
   std::vector<size_t> seen_in_round_;  // by key
   size_t round_ = 0;
-
-  // The list that it named last, from which the next one most often differs little.
-  ColumnList last_columns_;
-  ColumnNames wishes_;
-  std::vector<int> wishes_by_key_;
-  size_t repeats_ = 0;
+  ByWidth<Wishes> wishes_;
 };
 
 }  // namespace ddfconv::sql

@@ -39,9 +39,14 @@ std::string_view JoinKeyword(Join::Kind kind) {
 class QueryPrinter::Writer {
  public:
   Writer(QueryPrinter& printer, const Select& select, std::string_view indent, std::string& out)
-      : printer_(printer), dialect_(printer.dialect_), select_(select), indent_(indent), out_(out) {
+      : printer_(printer),
+        dialect_(printer.dialect_),
+        select_(select),
+        indent_(indent),
+        out_(out),
+        from_(PlacesOf(select.from)) {
     printer_.bindings_.Clear();
-    BindFrom();
+    BindAliases(select.from, kFrom);
     if (select.join) {
       BindJoined(select.join->source);
       const bool self_join = select.join->source.relation == select.from.relation;
@@ -85,8 +90,8 @@ class QueryPrinter::Writer {
 
   std::optional<Binding> BindingOf(ColumnId column) const {
     if (const Binding* binding = printer_.bindings_.Find(column)) return *binding;
-    const uint32_t place = printer_.from_places_[column];
-    const ColumnId* there = printer_.from_columns_.Find(place);
+    const uint32_t place = from_.by_column[column];
+    const ColumnId* there = from_.columns.Find(place);
     if (there == nullptr || *there != column) return std::nullopt;
     return Binding{select_.from.relation->column_names.At(place), kFrom, place};
   }
@@ -97,13 +102,14 @@ class QueryPrinter::Writer {
     return *binding;
   }
 
-  void BindFrom() {
-    const ColumnList columns = select_.from.relation != nullptr ? select_.from.relation->columns : ColumnList();
-    for (const size_t place : columns.PlacesApartFrom(printer_.from_columns_)) {
-      if (const ColumnId* column = columns.Find(place)) printer_.from_places_.Set(*column, place);
+  const Places& PlacesOf(const Source& source) {
+    const ColumnList columns = source.relation != nullptr ? source.relation->columns : ColumnList();
+    Places& places = printer_.from_places_[columns];
+    for (const size_t place : columns.PlacesApartFrom(places.columns)) {
+      if (const ColumnId* column = columns.Find(place)) places.by_column.Set(*column, place);
     }
-    printer_.from_columns_ = columns;
-    BindAliases(select_.from, kFrom);
+    places.columns = columns;
+    return places;
   }
 
   void BindJoined(const Source& source) {
@@ -126,7 +132,7 @@ class QueryPrinter::Writer {
   }
 
   void BindExpansion() {
-    ColumnList all = printer_.from_columns_;
+    ColumnList all = from_.columns;
     size_t place = all.NextPlace();
     all.Append(select_.expansion->columns);
     const ColumnNames names = printer_.namer_.NameColumns(all);
@@ -237,8 +243,9 @@ class QueryPrinter::Writer {
 
   /// `*` for the source's untouched columns, or nothing where they are better listed.
   std::string StarFor(const Source& source, int index, const ColumnNames& names) {
-    if (source.relation == nullptr || source.relation->is_table || names.size() <= kMostListed) return "";
+    if (source.relation == nullptr || source.relation->is_table) return "";
     const ColumnNames& offered = source.relation->column_names;
+    if (std::min(names.size(), offered.size()) <= kMostListed) return "";
     // At all other places, the source's column is untouched.
     const std::vector<size_t> changed =
         Merged(select_.items.PlacesApartFrom(source.relation->columns), names.PlacesApartFrom(offered));
@@ -355,6 +362,7 @@ class QueryPrinter::Writer {
   const Select& select_;
   std::string_view indent_;
   std::string& out_;
+  const Places& from_;
   std::string marked_;
   std::string qualifiers_[3];
   bool expands_in_list_ = false;

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "graph/column_map.h"
+#include "sql/by_width.h"
 #include "sql/expr_printer.h"
 #include "sql/names.h"
 #include "sql/tree.h"
@@ -32,13 +33,16 @@ class QueryPrinter {
     uint32_t place = 0;  // among the source's columns
   };
 
+  struct Places {
+    ColumnList columns;
+    ColumnMap<uint32_t> by_column;  // and those that columns had in earlier lists
+  };
+
   const Dialect& dialect_;
   ColumnNamer& namer_;
   ExprPrinter expressions_;
   ColumnMap<Binding> bindings_;  // but for the columns of its FROM
-  // Those, which most often differ little from the ones before.
-  ColumnList from_columns_;
-  ColumnMap<uint32_t> from_places_;
+  ByWidth<Places> from_places_;
 };
 
 }  // namespace ddfconv::sql

@@ -32,10 +32,22 @@ NameIndex::NameIndex(size_t expected) : lasts_(std::bit_ceil(expected + kFewestB
   entries_.reserve(lasts_.size());
 }
 
+void NameIndex::Remove(NameKey key, size_t position) {
+  for (uint32_t* link = &lasts_[BucketOf(key)]; *link != kNone; link = &entries_[*link].earlier) {
+    Entry& entry = entries_[*link];
+    if (entry.key != key || entry.position != position) continue;
+    entry.position = kNone;
+    *link = entry.earlier;
+    return;
+  }
+}
+
 void NameIndex::Grow() {
   lasts_.assign(std::max(kFewestBuckets, 2 * lasts_.size()), kNone);
   entries_.reserve(lasts_.size());
-  for (size_t entry = 0; entry < entries_.size(); ++entry) Link(entry);
+  for (size_t entry = 0; entry < entries_.size(); ++entry) {
+    if (entries_[entry].position != kNone) Link(entry);
+  }
 }
 
 }  // namespace ddfconv

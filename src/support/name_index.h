@@ -24,6 +24,9 @@ class NameIndex {
     Link(entries_.size() - 1);
   }
 
+  /// It still counts, but searches no longer pass it.
+  void Remove(NameKey key, size_t position);
+
   size_t Size() const { return entries_.size(); }
 
   /// Calls `visit` with the positions of the name in any case, the latest first. Other names' may be among them.

@@ -41,6 +41,14 @@ class SharedList {
     return places;
   }
   std::vector<size_t> Places() const { return PlacesApartFrom({}); }
+  /// Its values but for those that the other list has at the same places.
+  std::vector<Value> Beyond(const SharedList& other) const {
+    std::vector<Value> values;
+    for (const size_t place : PlacesApartFrom(other)) {
+      if (const Value* value = Find(place)) values.push_back(*value);
+    }
+    return values;
+  }
   /// Past all places that it has used.
   size_t NextPlace() const { return next_place_; }
 

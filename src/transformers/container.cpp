@@ -65,7 +65,7 @@ std::vector<const Container::Operation*> LiveOperations(const Container& node, c
                                                         const ColumnList& given) {
   thread_local Marks live;
   live.Clear();
-  live.Add(wanted, given);
+  live.Add(wanted.Beyond(given));
   std::vector<const Container::Operation*> operations;
   for (auto operation = node.operations.rbegin(); operation != node.operations.rend(); ++operation) {
     const auto* computed = std::get_if<Computed>(&*operation);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "expr/build.h"
 #include "parsers/tableau/calculation.h"
@@ -24,10 +25,25 @@ constexpr std::string_view kHarmless =
     " projectLuid datasourceDescription ";
 
 ContainerBuilder BuilderOn(NodeId node, Flow& flow) {
-  if (!flow.last_builder || !flow.last_builder->CanGoOnFrom(node)) return {flow.design, node};
-  ContainerBuilder builder = std::move(*flow.last_builder);
-  flow.last_builder.reset();
-  return builder;
+  auto earlier = flow.builders.extract(node);
+  if (const auto* join = std::get_if<Join>(&flow.design[node].kind); !earlier && join != nullptr)
+    earlier = flow.builders.extract(join->left.input);
+  if (!earlier) return {flow.design, node};
+  earlier.mapped().GoOnFrom(node);
+  return std::move(earlier.mapped());
+}
+
+SharedList<const std::string*> SourcesOf(const std::vector<Stream>& inputs) {
+  if (inputs.empty()) return {};
+  SharedList<const std::string*> sources = inputs.front().sources;
+  std::set<const std::string*> later;
+  for (const Stream& input : std::span(inputs).subspan(1)) {
+    for (const std::string* source : input.sources) {
+      if (later.insert(source).second && std::ranges::count(inputs.front().sources, source) == 0)
+        sources.push_back(source);
+    }
+  }
+  return sources;
 }
 
 }  // namespace
@@ -104,7 +120,7 @@ void Editor::Close() {
 
 Stream Editor::Finish(std::string label) {
   stream.node = columns.Finish(step.id, std::move(label));
-  step.flow.last_builder.emplace(std::move(columns));
+  step.flow.builders.emplace(stream.node, std::move(columns));
   return std::move(stream);
 }
 
@@ -116,7 +132,7 @@ bool NameSet::Claim(const std::string& name) {
   if (PositionOf(name)) return false;
   positions_.Add(KeyOfName(name), names_.size());
   names_.push_back({name});
-  return true;
+  return others_ == nullptr || !others_->Find(name);
 }
 
 std::string NameSet::Take(std::string name) {
@@ -136,11 +152,8 @@ std::string NameSet::Take(std::string name) {
 }
 
 Stream Combine(const std::vector<Stream>& inputs, NodeId node) {
-  Stream result{.node = node};
+  Stream result{.node = node, .sources = SourcesOf(inputs)};
   for (const Stream& input : inputs) {
-    for (const std::string* source : input.sources) {
-      if (&input == inputs.data() || std::ranges::count(result.sources, source) == 0) result.sources.push_back(source);
-    }
     for (const std::string_view output : input.incremental_for) result.incremental_for.insert(output);
     result.sources_certain &= input.sources_certain;
     if (!result.open_at) result.open_at = input.open_at;

@@ -16,8 +16,8 @@ namespace ddfconv::tableau {
 /// The rows that leave a step or a part of one, and what Prep knows of them beyond their columns.
 struct Stream {
   NodeId node{};
-  std::string_view port;                    ///< Where it enters the step that is being read.
-  std::vector<const std::string*> sources;  ///< Which of the flow's it started from.
+  std::string_view port;                   ///< Where it enters the step that is being read.
+  SharedList<const std::string*> sources;  ///< Which of the flow's it started from.
   bool sources_certain = true;
   /// The step whose columns are not all known: a script, or an input that lists none. Any name may be one of them.
   std::optional<StepId> open_at;
@@ -36,8 +36,8 @@ struct Flow {
   std::map<StepId, std::vector<std::string>>& discovered;
   bool discovered_more = false;
   Design design;
-  std::set<std::string> sources;                 ///< Its files, as a union's Table Names shows them.
-  std::optional<ContainerBuilder> last_builder;  ///< The next step most often goes on from its node.
+  std::set<std::string> sources;                ///< Its files, as a union's Table Names shows them.
+  std::map<NodeId, ContainerBuilder> builders;  ///< Those that have ended at a node, until a reader goes on with them.
   std::set<std::string>& fixed_parameters = design.fixed_parameters;
 };
 
@@ -103,6 +103,10 @@ class Editor {
 /// The names of a step's columns, made distinct as Prep does: a name in use gets "-1", or the next number.
 class NameSet {
  public:
+  NameSet() = default;
+  /// Their names are in use from the start.
+  explicit NameSet(const ContainerBuilder& others) : others_(&others) {}
+
   /// Takes the name if it is free, and says whether it was.
   bool Claim(const std::string& name);
   std::string Take(std::string name);
@@ -115,6 +119,7 @@ class NameSet {
 
   std::optional<size_t> PositionOf(std::string_view name) const;
 
+  const ContainerBuilder* others_ = nullptr;
   std::vector<Name> names_;
   NameIndex positions_;
 };

@@ -26,7 +26,7 @@ constexpr JoinType kJoinTypes[] = {
 constexpr std::pair<std::string_view, std::string_view> kComparators[] = {
     {"==", "="}, {"=", "="}, {"!=", "<>"}, {"<>", "<>"}, {"<", "<"}, {"<=", "<="}, {">", ">"}, {">=", ">="}};
 
-/// One input of the join, with its columns under their new identities.
+/// One input of the join.
 class Side {
  public:
   Side(const Stream& stream, StepReader& step) : editor_(step, stream) {}
@@ -37,25 +37,38 @@ class Side {
     return value;
   }
 
-  Join::Side Finish(bool may_be_absent, NameSet& names, Columns& result) {
+  const ContainerBuilder& Own() const { return editor_.columns; }
+
+  bool SharesColumnWith(const Side& other) const {
+    return std::ranges::any_of(Own().CurrentColumns(), [&](ColumnId column) {
+      return other.Own().Find(editor_.step.design[column].name) == column;
+    });
+  }
+
+  /// Gives the columns new identities, and adds those to `result`.
+  std::vector<Alias> Aliases(bool may_be_absent, NameSet names, ColumnList& result) {
     Design& design = editor_.step.design;
-    Join::Side side{.input = editor_.Finish().node};
-    const ColumnList& originals = design[side.input].columns;
+    const ColumnList originals = Own().CurrentColumns();
     // A name that is free stays, even where an earlier column's new name would have been the same.
     std::vector<bool> keeps_name;
-    side.columns.reserve(originals.size());
     for (const ColumnId original : originals) keeps_name.push_back(names.Claim(design[original].name));
+    std::vector<Alias> aliases;
+    aliases.reserve(originals.size());
     for (const ColumnId original : originals) {
       const Column& column = design[original];
-      std::string name = keeps_name[side.columns.size()] ? column.name : names.Take(column.name);
-      result.push_back(design.AddColumn({std::move(name), may_be_absent ? Nullable(column.type) : column.type}));
-      side.columns.push_back({result.back(), original});
+      std::string name = keeps_name[aliases.size()] ? column.name : names.Take(column.name);
+      aliases.push_back(
+          {design.AddColumn({std::move(name), may_be_absent ? Nullable(column.type) : column.type}), original});
+      result.push_back(aliases.back().column);
     }
-    return side;
+    return aliases;
   }
+
+  NodeId Finish() { return editor_.Finish().node; }
 
   /// The operand over the new identities.
   ExprPtr Joined(const ExprPtr& formula, const Join::Side& side) const {
+    if (side.columns.empty()) return formula;
     return Walk<ExprPtr>(formula, [&](const ExprPtr& operand, const auto& walk) -> ExprPtr {
       if (const auto* column = std::get_if<ColumnRef>(&operand->node))
         return editor_.step.design.Read(std::ranges::find(side.columns, column->id, &Alias::original)->column);
@@ -99,11 +112,16 @@ Stream ReadJoin(const Json& node, const Streams& inputs, StepReader& step) {
   }
   const bool left_optional = type->kind == Join::Kind::kRight || type->kind == Join::Kind::kFull;
   const bool right_optional = type->kind == Join::Kind::kLeft || type->kind == Join::Kind::kFull;
-  NameSet names;
-  Columns columns;
-  Join join{.kind = type->kind,
-            .left = left.Finish(left_optional, names, columns),
-            .right = right.Finish(right_optional, names, columns)};
+  Join join{.kind = type->kind};
+  ColumnList columns;
+  if (left_optional || right.SharesColumnWith(left)) {
+    join.left.columns = left.Aliases(left_optional, {}, columns);
+  } else {
+    columns = left.Own().CurrentColumns();
+  }
+  join.right.columns = right.Aliases(right_optional, NameSet(left.Own()), columns);
+  join.left.input = left.Finish();
+  join.right.input = right.Finish();
 
   Exprs conditions;
   for (size_t i = 0; i < clauses.size(); ++i) {
