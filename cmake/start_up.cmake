@@ -19,6 +19,10 @@ foreach(name pugixml utf8proc)
 endforeach()
 target_link_options(ddfconv PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
 
+# Code is mapped many pages at a time, so what a flow needs stands together, before the rest of the library.
+set(rest "/src/(config|engine|estate|review|emitters/.+|parsers/(datastage|hana|mapping|query|streamql))/")
+target_sources(ddfconv PRIVATE "$<FILTER:$<TARGET_OBJECTS:ddfconv_library>,EXCLUDE,${rest}>")
+
 # At -O2, g++ changes the case of a text a byte at a time.
 set_source_files_properties(src/support/text.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
