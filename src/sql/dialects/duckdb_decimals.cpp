@@ -9,6 +9,7 @@
 #include "expr/core_functions.h"
 #include "expr/decimals.h"
 #include "sql/dialects/helpers.h"
+#include "support/text.h"
 
 namespace ddfconv::sql {
 namespace {
@@ -27,18 +28,41 @@ std::string TimesTenTo(int exponent) { return exponent == 0 ? "" : " * 1" + std:
 /// An argument's digits without their point, and with more zeros after them.
 struct Digits {
   std::string_view hole;
-  const Type& type;
+  const Expr& value;
   int zeros = 0;
+  const Type& type = value.type;
 
   int Count() const { return WholeDigits(type) + type.scale + zeros; }
   bool IsBigint() const { return type.kind == TypeKind::kInteger && type.bits <= 64 && zeros == 0; }
+  bool IsNarrow() const { return Count() <= kNarrowDigits; }
+
+  /// Of a constant above 0, where a real holds them exactly.
+  std::optional<int64_t> Known() const {
+    if (!IsLiteral(value) || type.low <= 0 || type.low != type.high || Count() > kDigitsOfReal) return std::nullopt;
+    return std::llround(type.low * std::pow(10, type.scale + zeros));
+  }
 
   std::string As(std::string_view integer) const {
+    // A factor past INTEGER would make the product wide.
+    constexpr int kMostZeros = 9;
+    if (type.kind == TypeKind::kDecimal && Count() + type.scale <= kNarrowDigits && type.scale + zeros <= kMostZeros)
+      return fmt::format("CAST({}{} AS {})", hole, TimesTenTo(type.scale + zeros), integer);
     const bool overflows = type.precision <= kNarrowDigits && type.precision + type.scale > kNarrowDigits;
     const std::string held =
         overflows ? fmt::format("CAST({} AS DECIMAL(38, {}))", hole, type.scale) : std::string(hole);
     return fmt::format("CAST({}{} AS {}){}", held, TimesTenTo(type.scale), integer, TimesTenTo(zeros));
   }
+};
+
+/// The arguments of `divide_decimal`, as integers whose quotient has the places that are kept.
+struct Division {
+  const Expr& call;
+  int kept = IntegerAt(call, call.operands.size() - 1);
+  int shift = kept + call.operands[1]->type.scale - call.operands[0]->type.scale;
+  Digits dividend{"$0", *call.operands[0], std::max(shift, 0)};
+  Digits divisor{"$1", *call.operands[1], std::max(-shift, 0)};
+
+  bool IsNarrow() const { return dividend.IsNarrow() && (divisor.IsNarrow() || divisor.IsBigint()); }
 };
 
 /// What to add to the size of a dividend, so that cutting the quotient rounds it. It is first rounded to `finer` more
@@ -48,6 +72,27 @@ std::string Allowance(const Digits& divisor, const std::string& size, int finer,
   const bool reaches_finer = divisor.Count() > finer;
   if (!rounds || finer == 0) return reaches_finer ? fmt::format("({} // 2{})", size, zeros) : "";
   return reaches_finer ? fmt::format("(({0} + {0} // 1{1}) // 2)", size, zeros) : fmt::format("({} // 2)", size);
+}
+
+/// `divide_decimal`, with a branch for arguments that BIGINT can divide. HUGEINT takes thirty times as long.
+ExprPtr Quotient(const Exprs& arguments) {
+  constexpr int kFewestWholeDigits = 4;
+  ExprPtr any = Apply("divide_decimal", arguments);
+  const Division division{*any};
+  Exprs small = arguments, are_small;
+  for (const size_t i : {0, 1}) {
+    const Digits& side = i == 0 ? division.dividend : division.divisor;
+    // While its point is moved, it keeps its places.
+    const int room = kNarrowDigits - side.type.scale - std::max<int>(side.zeros, side.type.scale);
+    if (WholeDigits(side.type) <= room || (i == 1 && side.IsBigint())) continue;
+    if (room < kFewestWholeDigits || IsLiteral(side.value) || side.value.is_volatile) return any;
+    const ExprPtr& number = IsCall(side.value, "nullif") ? side.value.operands[0] : arguments[i];
+    are_small.push_back(Apply("lt", {Apply("abs", {number}), DecimalLiteral('1' + std::string(room, '0'))}));
+    const Type type = DecimalType(room, side.type.scale);
+    const bool is_narrow = side.type.kind == TypeKind::kDecimal && side.type.precision <= kNarrowDigits;
+    small[i] = is_narrow ? WithType(arguments[i], type) : ToDecimal(arguments[i], type);
+  }
+  return are_small.empty() ? any : If(Apply("and", are_small), Apply("divide_decimal", small), any);
 }
 
 /// DuckDB rounds long text wrongly as it reads a narrow decimal. Many places would leave one few whole digits, so then
@@ -103,26 +148,30 @@ std::string WidenedArithmetic(const Expr& call) {
 
 std::string DivideThroughIntegers(const Expr& call) {
   const bool is_plain = Takes<3>(call), rounds = is_plain || *LiteralValue<bool>(*call.operands[3]);
-  const int kept = IntegerAt(call, call.operands.size() - 1);
-  const int shift = kept + call.operands[1]->type.scale - call.operands[0]->type.scale;
-  const Digits dividend{"$0", call.operands[0]->type, std::max(shift, 0)};
-  const Digits divisor{"$1", call.operands[1]->type, std::max(-shift, 0)};
-  const bool is_narrow = dividend.Count() < kNarrowDigits && (divisor.Count() < kNarrowDigits || divisor.IsBigint());
+  const int kept = Division{call}.kept;
+  const bool is_narrow = Division{call}.IsNarrow();
+  // With room for one more place, the cast can round, and each argument is written once.
+  const bool cast_rounds = is_plain && !is_narrow;
+  const Division division{call, cast_rounds ? kept + 1 : kept};
+  const Digits &dividend = division.dividend, &divisor = division.divisor;
   const std::string_view integer = is_narrow ? "BIGINT" : "HUGEINT";
 
-  const std::string below = divisor.IsBigint() ? "$1" : divisor.As(integer);
-  const std::string allowance = Allowance(divisor, "ABS(" + below + ")", IntegerAt(call, 2) - kept, rounds);
+  const std::optional<int64_t> known = divisor.Known();
+  const std::string below = known ? std::to_string(*known) : divisor.IsBigint() ? "$1" : divisor.As(integer);
+  const std::string size = known ? below : "ABS(" + below + ")";
+  const std::string allowance = cast_rounds ? "" : Allowance(divisor, size, IntegerAt(call, 2) - kept, rounds);
   const std::string above =
       allowance.empty() ? dividend.As(integer) : fmt::format("({} + SIGN($0) * {})", dividend.As(integer), allowance);
-  std::string quotient = above + " // " + (divisor.zeros > 0 ? "(" + below + ")" : below);
-  if (kept > 0) {
+  std::string quotient = above + " // " + (Contains(below, "INT) * ") ? "(" + below + ")" : below);
+  if (division.kept > 0) {
     quotient = fmt::format("CAST({} AS DECIMAL({}, 0)) * 0.{}1", quotient, is_narrow ? kNarrowDigits : kMostDigits,
-                           std::string(kept - 1, '0'));
+                           std::string(division.kept - 1, '0'));
   }
   return is_plain ? fmt::format("CAST({} AS DECIMAL(38, $2))", quotient) : quotient;
 }
 
 ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
+  if (IsCall(*call, "divide_decimal")) return Quotient(MapOperands(call, faster)->operands);
   if (!IsCall(*call, "to_decimal")) return nullptr;
   const Type target = OwnType(*call);
   const bool cuts = IsCall(*call->operands[0], "truncate_decimal") && IntegerAt(*call->operands[0], 1) == target.scale;
@@ -134,9 +183,9 @@ ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
 
   const bool is_shortened = wide->type.scale > target.scale;
   if (IsCall(*wide, "divide_decimal") && IntegerAt(*wide, 2) >= target.scale) {
-    Exprs arguments = faster(wide)->operands;
+    Exprs arguments = MapOperands(wide, faster)->operands;
     arguments.insert(arguments.end(), {Boolean(!cuts), Integer(target.scale)});
-    return ToDecimal(Apply("divide_decimal", arguments), target);
+    return ToDecimal(Quotient(arguments), target);
   }
   if (IsCall(*wide, "parse_decimal") && is_shortened)
     return ReadDecimal(faster(wide->operands[0]), OwnType(*wide), shorten);
@@ -148,7 +197,8 @@ ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster) {
   const ExprPtr value = faster(wide);
   if (WholeDigits(target) + wide->type.scale <= kNarrowDigits) return shorten(Narrowed(value, is_shortened));
   if (!is_shortened) return nullptr;
-  return Apply("coalesce", {shorten(NativeCast(value, NarrowType(wide->type.scale))), shorten(value)});
+  // Few rows come to the second form, so it may be the short and slow one.
+  return Apply("coalesce", {shorten(NativeCast(value, NarrowType(wide->type.scale))), shorten(wide)});
 }
 
 }  // namespace ddfconv::sql

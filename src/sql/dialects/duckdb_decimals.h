@@ -20,7 +20,7 @@ bool MayFitNarrowDecimal(const Expr& value);
 /// and to how many places; the caller has to cast that.
 std::string DivideThroughIntegers(const Expr& call);
 
-/// A cast of a wide decimal, in a form that keeps to narrow ones where it can. Null for any other.
+/// A division, or a cast of a wide decimal, in a form that keeps to narrow ones where it can. Null for any other.
 ExprPtr ThroughNarrowDecimals(const ExprPtr& call, const Rewriter& faster);
 
 }  // namespace ddfconv::sql

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "expr/build.h"
+#include "expr/conjuncts.h"
+#include "expr/decimals.h"
 #include "expr/walk.h"
 #include "sql/dialects/duckdb_decimals.h"
 #include "sql/dialects/helpers.h"
@@ -20,6 +22,44 @@ ExprPtr ReadPercentage(const ExprPtr& call, const Rewriter& faster) {
   const ExprPtr& text = replaced->operands[0];
   const ExprPtr number = Apply("coalesce", {NativeCast(text, call->type), NativeCast(replaced, call->type)});
   return Apply("nullif", {UnlessUnderscored(text, number), Text("NaN")});
+}
+
+/// The text that the condition holds for only if it is a whole number in plain digits, or null.
+ExprPtr DigitsCheckedBy(const ExprPtr& condition) {
+  for (const ExprPtr& part : ConjunctsOf(condition)) {
+    if (IsCall(*part, "regex_match") && TextAt(*part, 1) == kWholeNumberPattern) return part->operands[0];
+  }
+  return nullptr;
+}
+
+/// Where such a condition holds, the cast needs no guards. A real tells whether the number is within a small range.
+ExprPtr CastDigits(const ExprPtr& value, const ExprPtr& condition) {
+  constexpr double kLargestExactReal = 1e15;
+  const ExprPtr digits = DigitsCheckedBy(condition);
+  if (!digits) return value;
+  const auto reads = [&](const Expr& call, std::string_view function) {
+    return IsCall(call, function) && SameExpr(*call.operands[0], *digits);
+  };
+  return RewriteParts(value, [&](const ExprPtr& part) {
+    const Exprs& of = part->operands;
+    if (reads(*part, "parse_integer")) return NativeCast(digits, {.kind = TypeKind::kInteger});
+    if (!IsCall(*part, "between") || !reads(*of[0], "parse_decimal") || IntegerAt(*of[0], 1) != 0 ||
+        !IsLiteral(*of[1]) || !IsLiteral(*of[2]) || std::max(-of[1]->type.low, of[2]->type.high) > kLargestExactReal)
+      return part;
+    return NewExpr(part->node, {NativeCast(digits, {.kind = TypeKind::kReal}), of[1], of[2]}, part->type);
+  });
+}
+
+ExprPtr ReadCheckedDigits(const ExprPtr& call, const Rewriter& faster) {
+  const bool is_case = std::holds_alternative<Case>(call->node);
+  const auto checks = [](const ExprPtr& condition) { return DigitsCheckedBy(condition) != nullptr; };
+  if (is_case ? std::ranges::none_of(call->operands, checks) : !IsCall(*call, "and") || !checks(call)) return nullptr;
+  Exprs operands = call->operands;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (!is_case || i % 2 == 1) operands[i] = CastDigits(operands[i], is_case ? call->operands[i - 1] : call);
+    operands[i] = faster(operands[i]);
+  }
+  return NewExpr(call->node, std::move(operands), call->type);
 }
 
 /// One part of a GLOB pattern for each character that the node takes. False unless all are digits or separators.
@@ -67,7 +107,7 @@ ExprPtr FasterOnDuckDb(const ExprPtr& formula) {
   return Rebuild(formula, [&](const ExprPtr& part, const auto& walk) -> ExprPtr {
     if (IsLeaf(*part)) return part;
     const Rewriter operands = std::cref(walk);
-    for (const auto rewrite : {ThroughNarrowDecimals, ReadPercentage, ReadFixedShape}) {
+    for (const auto rewrite : {ThroughNarrowDecimals, ReadPercentage, ReadCheckedDigits, ReadFixedShape}) {
       if (const ExprPtr faster = rewrite(part, operands)) return WithType(faster, part->type);
     }
     return MapOperands(part, walk);

@@ -48,6 +48,9 @@ struct Shape {
 constexpr Shape kShapes[] = {
   {"in.a / in.b", [](const Number& a, const Number& b, int places) { return Quotient(a, b).Cut(places); }},
   {"DecimalToDecimal(in.a / in.b, 'round_inf')", [](const Number& a, const Number& b, int places) { return Quotient(a, b).Rounded(places); }},
+  {"in.a / in.b * 100", [](const Number& a, const Number& b, int places) { return Product(Quotient(a, b), {100}).Cut(places); }},
+  {"in.a / 1.19", [](const Number& a, const Number&, int places) { return Quotient(a, {119, 2}).Cut(places); }},
+  {"DecimalToDecimal(in.a / 12, 'round_inf')", [](const Number& a, const Number&, int places) { return Quotient(a, {12}).Rounded(places); }},
   {"in.a * in.b", [](const Number& a, const Number& b, int places) { return Product(a, b).Cut(places); }},
   {"DecimalToDecimal(in.a * in.b, 'round_inf')", [](const Number& a, const Number& b, int places) { return Product(a, b).Rounded(places); }},
   {"in.a", [](const Number& a, const Number&, int places) { return a.Cut(places); }},
@@ -58,7 +61,7 @@ constexpr Shape kShapes[] = {
 // clang-format on
 
 TEST(Decimals, AgreeWithArithmeticOnIntegers) {
-  constexpr int kTrials = 128, kRows = 30, kMostDigitsOfValue = 12;
+  constexpr int kTrials = 176, kRows = 30, kMostDigitsOfValue = 12;
   for (uint32_t seed = 0; seed < kTrials && !HasFailure(); ++seed) {
     std::mt19937_64 random(seed);
     const auto among = [&](std::initializer_list<int> choices) { return choices.begin()[random() % choices.size()]; };
