@@ -18,6 +18,7 @@ void ContainerBuilder::GoOnFrom(NodeId input) {
   }
   columns_ = columns;
   container_ = {.input = input};
+  misses_ = 0;
 }
 
 std::optional<size_t> ContainerBuilder::PlaceOf(std::string_view name) const {
@@ -37,10 +38,14 @@ std::optional<ColumnId> ContainerBuilder::Find(std::string_view name) const {
   return place ? std::optional(columns_.At(*place)) : std::nullopt;
 }
 
-ColumnId ContainerBuilder::Get(std::string_view name) const {
+ColumnId ContainerBuilder::Get(std::string_view name) {
   if (const auto column = Find(name)) return *column;
   std::vector<std::string_view> names;
-  for (const ColumnId column : columns_) names.push_back(design_[column].name);
+  // Each suggestion reads all names.
+  constexpr int kMostSuggestions = 20;
+  if (++misses_ <= kMostSuggestions) {
+    for (const ColumnId column : columns_) names.push_back(design_[column].name);
+  }
   throw Fault("unknown-column", fmt::format("there is no column \"{}\" here{}", name, SuggestNames(name, names)));
 }
 

@@ -14,7 +14,7 @@ class ContainerBuilder {
 
   std::optional<ColumnId> Find(std::string_view name) const;
   /// Throws Fault, with the nearest names, where there is no such column.
-  ColumnId Get(std::string_view name) const;
+  ColumnId Get(std::string_view name);
   ColumnList CurrentColumns() const { return columns_; }
 
   /// Adds a column at the end, or replaces the one of that name in its place.
@@ -38,6 +38,7 @@ class ContainerBuilder {
   Container container_;
   ColumnList columns_;
   NameIndex places_;  // with some that the columns no longer have
+  int misses_ = 0;
 };
 
 }  // namespace ddfconv

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "expr/build.h"
+#include "graph/positions.h"
 #include "transformers/transform.h"
 
 namespace ddfconv {
@@ -33,15 +34,16 @@ void PickByLabel(const Unpivot& node, Design& design, sql::Select& select) {
   std::vector<Exprs> labels;
   for (const Exprs& row : node.rows) labels.push_back({has_labels ? row[position] : Integer(std::ssize(labels) + 1)});
 
+  const auto positions = PositionsOf(node.columns);
   for (const ColumnId column : std::exchange(select.items, {}).columns) {
-    const size_t picked = std::ranges::find(node.columns, column) - node.columns.begin();
-    if (picked == node.columns.size() || column == label) {
+    const auto picked = positions.find(column);
+    if (picked == positions.end() || column == label) {
       select.items.Add(column, design.Read(column));
       continue;
     }
     Exprs choices;
     for (size_t i = 0; i < node.rows.size(); ++i) {
-      choices.insert(choices.end(), {Apply("eq", {design.Read(label), labels[i][0]}), node.rows[i][picked]});
+      choices.insert(choices.end(), {Apply("eq", {design.Read(label), labels[i][0]}), node.rows[i][picked->second]});
     }
     choices.push_back(NullOf(design.Read(column)->type));
     select.items.Add(column, Choose(std::move(choices)));

@@ -65,7 +65,7 @@ NodeId LowerQuery(const Query& query, Source& source, const Events& events, cons
                   const ParseContext& context, Design& design, StepId step) {
   if (query.fault) throw Fault(*query.fault);
   std::vector<TableColumn>& columns = source.table.columns;
-  const ContainerBuilder known(design, events.node);
+  ContainerBuilder known(design, events.node);
   const auto attribute = [&](std::string_view name) {
     if (!source.is_open || known.Find(name)) return design.Read(known.Get(name));
     if (std::ranges::count(columns, name, &TableColumn::name) == 0) columns.push_back({std::string(name)});

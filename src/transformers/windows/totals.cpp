@@ -48,6 +48,16 @@ ExprPtr Replaced(const ExprPtr& expr, const Replacements& totals) {
   return MapOperands(expr, [&](const ExprPtr& operand) { return Replaced(operand, totals); });
 }
 
+Columns ColumnsReadBy(const sql::Items& items) {
+  Columns read;
+  for (const size_t place : items.columns.Places()) {
+    const ExprPtr* formula = items.FormulaAt(place);
+    formula != nullptr ? CollectColumns(**formula, read) : read.push_back(items.columns.At(place));
+  }
+  SortAndUnique(read);
+  return read;
+}
+
 /// Gives the join to the groups of the rows, and adds the columns that it brings to `held`.
 sql::Joined JoinGroups(const Grouping& grouping, const sql::Source& rows, Columns& held, Replacements& totals,
                        Scope& scope) {
@@ -77,16 +87,12 @@ sql::Query JoinTotals(sql::Query query, Scope& scope) {
   if (groupings.empty() || engine_does_it || groupings.size() > kMostJoins) return query;
 
   sql::Items items = std::move(select.items);
-  Columns held;
-  for (const size_t place : items.columns.Places()) {
-    const ExprPtr* formula = items.FormulaAt(place);
-    formula != nullptr ? CollectColumns(**formula, held) : held.push_back(items.columns.At(place));
-  }
-  SortAndUnique(held);
+  const auto needs_cte = [&] { return select.join || !select.where.empty(); };
+  Columns held = needs_cte() || groupings.size() > 1 ? ColumnsReadBy(items) : Columns();
   Replacements totals;
   sql::Source rows;
   for (const Grouping& grouping : groupings) {
-    if (select.join || !select.where.empty()) {
+    if (needs_cte()) {
       select.items = {held};
       select = {.from = scope.AddCte(query)};
     }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "expr/build.h"
@@ -16,7 +17,7 @@ class Rows {
   Rows(const Streams& inputs, StepReader& step) : editor(step, OnlyInput(inputs)) {}
 
   void Put(const std::string& name, size_t row, ExprPtr value) {
-    const size_t position = std::find(names_.begin(), names_.end(), name) - names_.begin();
+    const size_t position = positions_.try_emplace(name, names_.size()).first->second;
     if (position == names_.size()) {
       names_.push_back(name);
       values_.emplace_back();
@@ -55,6 +56,7 @@ class Rows {
 
  private:
   std::vector<std::string> names_;
+  std::unordered_map<std::string, size_t> positions_;
   std::vector<Exprs> values_;
   size_t count_ = 0;
   std::unordered_set<std::string> consumed_;
