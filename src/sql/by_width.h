@@ -13,12 +13,18 @@ namespace ddfconv::sql {
 template <class Knowledge>
 class ByWidth {
  public:
-  Knowledge& operator[](const ColumnList& list) {
-    return kept_[std::min<size_t>(std::bit_width(list.size() / 32) / 2, kept_.size() - 1)];
-  }
+  Knowledge& operator[](const ColumnList& list) { return kept_[ClassOf(list)]; }
+  const Knowledge& operator[](const ColumnList& list) const { return kept_[ClassOf(list)]; }
 
  private:
-  std::array<Knowledge, 6> kept_;
+  static constexpr size_t kClasses = 6;
+
+  /// Below 64 columns, and then four times as many in each.
+  static size_t ClassOf(const ColumnList& list) {
+    return std::min<size_t>(std::bit_width(list.size() / 32) / 2, kClasses - 1);
+  }
+
+  std::array<Knowledge, kClasses> kept_;
 };
 
 }  // namespace ddfconv::sql

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "expr/build.h"
 #include "expr/conjuncts.h"
@@ -17,8 +16,6 @@ namespace {
 
 /// A CTE that hands on more columns than this untouched writes `*` for them.
 constexpr size_t kMostListed = 20;
-
-enum SourceIndex { kFrom, kJoined, kExpansion };
 
 std::string_view JoinKeyword(Join::Kind kind) {
   switch (kind) {
@@ -39,16 +36,9 @@ std::string_view JoinKeyword(Join::Kind kind) {
 class QueryPrinter::Writer {
  public:
   Writer(QueryPrinter& printer, const Select& select, std::string_view indent, std::string& out)
-      : printer_(printer),
-        dialect_(printer.dialect_),
-        select_(select),
-        indent_(indent),
-        out_(out),
-        from_(PlacesOf(select.from)) {
-    printer_.bindings_.Clear();
-    BindAliases(select.from, kFrom);
+      : printer_(printer), dialect_(printer.dialect_), select_(select), indent_(indent), out_(out) {
+    printer_.finder_.Enter(select);
     if (select.join) {
-      BindJoined(select.join->source);
       const bool self_join = select.join->source.relation == select.from.relation;
       qualifiers_[kFrom] = self_join ? "left_side" : select.from.relation->name;
       qualifiers_[kJoined] = self_join ? "right_side" : select.join->source.relation->name;
@@ -83,48 +73,12 @@ class QueryPrinter::Writer {
  private:
   struct Item {
     size_t place;
-    ColumnId column;               // that it reads, where it is `plain`
-    std::optional<Binding> plain;  // where it only reads a column
-    const ExprPtr* formula;        // otherwise
+    ColumnId column;                   // that it reads, where it is `plain`
+    std::optional<Whereabouts> plain;  // where it only reads a column
+    const ExprPtr* formula;            // otherwise
   };
 
-  std::optional<Binding> BindingOf(ColumnId column) const {
-    if (const Binding* binding = printer_.bindings_.Find(column)) return *binding;
-    const uint32_t place = from_.by_column[column];
-    const ColumnId* there = from_.columns.Find(place);
-    if (there == nullptr || *there != column) return std::nullopt;
-    return Binding{select_.from.relation->column_names.At(place), kFrom, place};
-  }
-
-  Binding Find(ColumnId column) const {
-    const std::optional<Binding> binding = BindingOf(column);
-    if (!binding) throw std::logic_error("a SELECT reads a column that it lacks");
-    return *binding;
-  }
-
-  const Places& PlacesOf(const Source& source) {
-    const ColumnList columns = source.relation != nullptr ? source.relation->columns : ColumnList();
-    Places& places = printer_.from_places_[columns];
-    for (const size_t place : columns.PlacesApartFrom(places.columns)) {
-      if (const ColumnId* column = columns.Find(place)) places.by_column.Set(*column, place);
-    }
-    places.columns = columns;
-    return places;
-  }
-
-  void BindJoined(const Source& source) {
-    const Relation& relation = *source.relation;
-    for (const uint32_t place : relation.columns.Places())
-      printer_.bindings_.Set(relation.columns.At(place), {relation.column_names.At(place), kJoined, place});
-    BindAliases(source, kJoined);
-  }
-
-  void BindAliases(const Source& source, int index) {
-    for (const Alias& alias : source.aliases) {
-      const std::optional<Binding> original = BindingOf(alias.original);
-      if (original && original->source == index) printer_.bindings_.Set(alias.column, *original);
-    }
-  }
+  Whereabouts Find(ColumnId column) const { return printer_.finder_.Find(column); }
 
   std::string ExpansionAlias() const {
     return select_.from.relation != nullptr && select_.from.relation->name == "expanded" ? "expanded_again"
@@ -132,12 +86,12 @@ class QueryPrinter::Writer {
   }
 
   void BindExpansion() {
-    ColumnList all = from_.columns;
+    ColumnList all = select_.from.relation != nullptr ? select_.from.relation->columns : ColumnList();
     size_t place = all.NextPlace();
     all.Append(select_.expansion->columns);
     const ColumnNames names = printer_.namer_.NameColumns(all);
     for (const ColumnId column : select_.expansion->columns)
-      printer_.bindings_.Set(column, {names.At(place++), kExpansion});
+      printer_.finder_.Add(column, {names.At(place++), kExpansion});
     if (!dialect_.lateral.row.empty() && std::holds_alternative<std::vector<Exprs>>(select_.expansion->rows)) {
       qualifiers_[kExpansion] = ExpansionAlias();
     }
@@ -203,16 +157,16 @@ class QueryPrinter::Writer {
     return dialect_.lateral.series_needs_cast && std::holds_alternative<Expansion::Range>(select_.expansion->rows);
   }
 
-  bool NeedsCast(const Binding& binding) const { return binding.source == kExpansion && Flattens(); }
+  bool NeedsCast(const Whereabouts& where) const { return where.source == kExpansion && Flattens(); }
 
   void AppendColumn(ColumnId column, std::string& text) const {
-    const Binding binding = Find(column);
-    if (!qualifiers_[binding.source].empty()) text.append(qualifiers_[binding.source]) += '.';
-    text += NeedsCast(binding) ? fmt::format("CAST({}.value AS {})", ExpansionAlias(), dialect_.integer_type)
-                               : binding.name->quoted;
+    const Whereabouts where = Find(column);
+    if (!qualifiers_[where.source].empty()) text.append(qualifiers_[where.source]) += '.';
+    text += NeedsCast(where) ? fmt::format("CAST({}.value AS {})", ExpansionAlias(), dialect_.integer_type)
+                             : where.name->quoted;
   }
 
-  void Append(const Expr& expr, sql::Binding needs = sql::Binding::kAny) {
+  void Append(const Expr& expr, Binding needs = Binding::kAny) {
     printer_.expressions_.Print(
         expr, [this](ColumnId column, std::string& text) { AppendColumn(column, text); }, marked_, needs);
   }
@@ -237,12 +191,12 @@ class QueryPrinter::Writer {
 
   void NewLine(std::string_view text) { (out_ += '\n').append(indent_).append(text); }
 
-  static bool IsUntouched(const Item& item, const ColumnNames& names, int source) {
+  static bool IsUntouched(const Item& item, const ColumnNames& names, SourceIndex source) {
     return item.plain && item.plain->source == source && item.plain->name == names.At(item.place);
   }
 
   /// `*` for the source's untouched columns, or nothing where they are better listed.
-  std::string StarFor(const Source& source, int index, const ColumnNames& names) {
+  std::string StarFor(const Source& source, SourceIndex index, const ColumnNames& names) {
     if (source.relation == nullptr || source.relation->is_table) return "";
     const ColumnNames& offered = source.relation->column_names;
     if (std::min(names.size(), offered.size()) <= kMostListed) return "";
@@ -278,7 +232,7 @@ class QueryPrinter::Writer {
     };
     if (names.empty()) NewLine("  *");
     if (may_abbreviate && !select_.aggregates && (!select_.expansion || expands_in_list_)) {
-      for (const int index : {kFrom, kJoined}) {
+      for (const SourceIndex index : {kFrom, kJoined}) {
         if (index == kJoined && !select_.join) break;
         const std::string star = StarFor(index == kFrom ? select_.from : select_.join->source, index, names);
         if (star.empty()) continue;
@@ -305,7 +259,7 @@ class QueryPrinter::Writer {
     LayOut(marked_.append(" AS ").append(name.quoted), out_);
   }
 
-  void WriteSource(std::string_view keyword, const Source& source, int index) {
+  void WriteSource(std::string_view keyword, const Source& source, SourceIndex index) {
     NewLine(keyword);
     out_ += source.relation->name;
     if (!qualifiers_[index].empty() && qualifiers_[index] != source.relation->name) out_ += " AS " + qualifiers_[index];
@@ -318,7 +272,7 @@ class QueryPrinter::Writer {
       NewLine(&conjunct == conjuncts.data() ? keyword : "  AND ");
       marked_.clear();
       Append(*(may_seal ? SealedIfWide(conjunct, dialect_) : conjunct),
-             conjuncts.size() > 1 ? sql::Binding::kNot : sql::Binding::kAny);
+             conjuncts.size() > 1 ? Binding::kNot : Binding::kAny);
       LayOut(marked_, out_);
     }
   }
@@ -362,7 +316,6 @@ class QueryPrinter::Writer {
   const Select& select_;
   std::string_view indent_;
   std::string& out_;
-  const Places& from_;
   std::string marked_;
   std::string qualifiers_[3];
   bool expands_in_list_ = false;

@@ -2,8 +2,7 @@
 
 #include <string>
 
-#include "graph/column_map.h"
-#include "sql/by_width.h"
+#include "sql/column_finder.h"
 #include "sql/expr_printer.h"
 #include "sql/names.h"
 #include "sql/tree.h"
@@ -26,23 +25,10 @@ class QueryPrinter {
  private:
   class Writer;
 
-  /// Where the SELECT being written finds a column.
-  struct Binding {
-    const ColumnName* name = nullptr;
-    int source = 0;
-    uint32_t place = 0;  // among the source's columns
-  };
-
-  struct Places {
-    ColumnList columns;
-    ColumnMap<uint32_t> by_column;  // and those that columns had in earlier lists
-  };
-
   const Dialect& dialect_;
   ColumnNamer& namer_;
   ExprPrinter expressions_;
-  ColumnMap<Binding> bindings_;  // but for the columns of its FROM
-  ByWidth<Places> from_places_;
+  ColumnFinder finder_;
 };
 
 }  // namespace ddfconv::sql
