@@ -172,8 +172,8 @@ void ApplyEdits(Design& design, const Store& store, const Options& options) {
     const size_t queries = std::ranges::count_if(edits, [](const Edit& edit) { return !edit.sql.empty(); });
     if (queries > 0 && queries >= NodesOfSteps(design)[IndexOf(step)].results.size()) {
       // The design's own SQL is a view that the edit goes on reading.
-      std::erase_if(design.findings, [&](const Finding& finding) {
-        return finding.step == step && finding.diagnostic.code != "source-sql";
+      std::erase_if(design.findings, [edited = step](const Finding& finding) {
+        return finding.step == edited && finding.diagnostic.code != "source-sql";
       });
       design[step].doubt.clear();
     }
