@@ -33,7 +33,7 @@ class Follower : private PartVisitor {
       if (successor) columns.push_back(*successor);
       if (successor != column) own_.successors[column] = successor;
     }
-    node_.columns = std::move(columns);
+    node_.columns = columns;
     HandOnAdded();
     if (!conflict_.empty()) {
       design_.Report(node_.step, Severity::kError, {"edit-conflict", conflict_});

@@ -163,7 +163,7 @@ void Rows::Send(size_t output, const Exprs& values, const Offers& offers) {
   if (!rows.operations_.empty() || !std::ranges::equal(visible, result.columns) ||
       design[stream_.node].step == stage_->id) {
     hidden.insert(hidden.begin(), result.columns.begin(), result.columns.end());
-    result.node = stage_->Add(std::move(hidden), Container{stream_.node, std::move(rows.operations_)},
+    result.node = stage_->Add(hidden, Container{stream_.node, std::move(rows.operations_)},
                               stage_->outputs.size() > 1 || stage_->written ? link.name : "");
   }
   if (!null_tests.empty()) {

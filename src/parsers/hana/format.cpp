@@ -118,7 +118,7 @@ void LeaveUnconverted(NodeReader& reader, const Fault& fault) {
           reader.design.Read(columns.emplace_back(reader.design.AddColumn({attribute.name, attribute.type})));
       rows.values.push_back({value, value});
     }
-    rows.node = reader.Add(std::move(columns), opaque, port.name);
+    rows.node = reader.Add(columns, opaque, port.name);
     return rows;
   };
   for (const Port& port : reader.node.outputs) reader.outputs.push_back(stand_in(port));

@@ -120,7 +120,7 @@ void NodeReader::Check(Stream& stream, const ExprPtr& condition, const std::stri
                                        .description = std::move(description),
                                        .inputs = {id},
                                        .is_check = true});
-  design[check].result = design.AddNode({check, "", std::move(shown), Container{stream.node, {Filter{condition}}}});
+  design[check].result = design.AddNode({check, "", shown, Container{stream.node, {Filter{condition}}}});
 }
 
 }  // namespace ddfconv::hana

@@ -107,7 +107,7 @@ Substitutes Algebra::Join(Rows& left, const Rows& right, Join::Kind kind, const 
                      side(right.node, kind == kLeft || kind == kFull)};
   join.condition = Substitute(condition, replaced);
   left.label = "with " + right.label;
-  left.node = design.AddNode({step, left.label, std::move(columns), std::move(join)});
+  left.node = design.AddNode({step, left.label, columns, std::move(join)});
   left.extensible = false;
   for (const Field& field : right.fields) left.fields.push_back(field);
   left.open.insert(left.open.end(), right.open.begin(), right.open.end());
@@ -129,7 +129,7 @@ Exprs Algebra::Group(Rows& rows, const std::vector<Named>& keys, const std::vect
     }
   }
   const std::string label = rows.label.starts_with("with ") ? "grouped" : rows.label + " grouped";
-  rows = {.node = design.AddNode({step, label, std::move(columns), std::move(aggregate)}), .label = label};
+  rows = {.node = design.AddNode({step, label, columns, std::move(aggregate)}), .label = label};
   return readers;
 }
 
@@ -145,7 +145,7 @@ void Algebra::Report(Rows& rows, const ExprPtr& condition, const std::string& na
     if (!design[field.column].on_demand) shown.push_back(field.column);
   }
   rows.extensible = false;
-  design[report].result = design.AddNode({report, "", std::move(shown), Container{rows.node, {Filter{condition}}}});
+  design[report].result = design.AddNode({report, "", shown, Container{rows.node, {Filter{condition}}}});
 }
 
 Rows Algebra::Stack(const std::vector<std::string>& names, std::vector<Union::Branch> branches) {

@@ -111,7 +111,7 @@ Design DesignOf(const Query& query, Source& source, const Document& document, co
     design.Report(step, Severity::kError, fault);
     Columns columns;
     for (const Item& item : query.items) columns.push_back(design.AddColumn({item.name}));
-    result = design.AddNode({step, "unconverted", std::move(columns), Opaque{{events.node}, fault.what()}});
+    result = design.AddNode({step, "unconverted", columns, Opaque{{events.node}, fault.what()}});
     if (!query.fault) design[step].gist = document.text;
   }
   Output output{result, Output::Kind::kTable, {query.target}, WriteMode::kAppend};

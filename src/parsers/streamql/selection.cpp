@@ -221,7 +221,7 @@ class Selection {
     if (totals_) Group();
     for (const ExprPtr& condition : conditions) Keep(condition);
     if (is_limited) Limit(ranking);
-    return design_.AddNode({step_, "selected", std::move(columns), std::move(rows_)});
+    return design_.AddNode({step_, "selected", columns, std::move(rows_)});
   }
 
   /// Groups that tie come in the order of their first events.

@@ -100,7 +100,7 @@ Stream AsOpaque(Stream stream, const Columns& known, const Streams& inputs, Step
       if (names.Claim(original.name)) columns.push_back(step.design.AddColumn({original.name, type}));
     }
   }
-  stream.node = step.Add(std::move(columns), std::move(opaque), "unconverted");
+  stream.node = step.Add(columns, std::move(opaque), "unconverted");
   stream.unlisted_input.reset();
   return stream;
 }

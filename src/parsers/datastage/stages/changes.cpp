@@ -42,7 +42,7 @@ class Pairing {
     change = design.Read(node.change);
     Columns columns = ColumnsOf(node.before, node.after);
     columns.push_back(node.change);
-    after.node = stage.Add(std::move(columns), std::move(node), "compared");
+    after.node = stage.Add(columns, std::move(node), "compared");
     after.order = {.keys = keys, .is_total = !finds_deletes};
     for (const Stream& input : stage.inputs) AssumeUnique(stage, input, In(input, keys));
   }

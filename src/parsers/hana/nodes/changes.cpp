@@ -101,7 +101,7 @@ void ReadComparison(NodeReader& node) {
   Columns columns = ColumnsOf(comparison.after, comparison.before);
   columns.push_back(comparison.change);
   const Comparison::Codes codes;
-  Stream rows{.node = node.Add(std::move(columns), comparison, "compared"),
+  Stream rows{.node = node.Add(columns, comparison, "compared"),
               .operation = Choose({is(codes.inserted), Text(kInsert), is(codes.edited), Text(kUpdate), Text(kDelete)})};
   rows.Keep(Apply("not", {is(codes.copied)}));
   rows.Keep(Apply("or", {stored.values.back().now, Apply("not", {is(codes.edited)})}));

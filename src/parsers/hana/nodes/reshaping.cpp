@@ -99,7 +99,7 @@ void ReadPivot(NodeReader& node) {
   }
   SettleDuplicates(node, rows, cell, data, Apply("or", listed));
   pivot.input = node.Settle(rows, "first rows");
-  node.Send(node.OnlyOutput(), {node.Add(std::move(columns), std::move(pivot), "cells")}, values);
+  node.Send(node.OnlyOutput(), {node.Add(columns, std::move(pivot), "cells")}, values);
 }
 
 void ReadUnpivot(NodeReader& node) {

@@ -36,7 +36,7 @@ void SendGroups(NodeReader& node, Stream rows, Values values, bool has_keys) {
     values[i] = {node.design.Read(columns.back()), node.design.Read(columns.back())};
   }
   aggregate.input = node.Settle(rows, "rows");
-  node.Send(port, {node.Add(std::move(columns), std::move(aggregate), "groups")}, values);
+  node.Send(port, {node.Add(columns, std::move(aggregate), "groups")}, values);
 }
 
 bool ReadsColumnsSingly(const ExprPtr& formula) {

@@ -224,7 +224,7 @@ class Target {
       // A column that nothing feeds keeps its stored value.
       if (is_fed_[i] || is_key || !MatchesOnKeys(output.mode)) columns.push_back(column);
     }
-    node_.written = node_.Add(std::move(columns), std::move(output));
+    node_.written = node_.Add(columns, std::move(output));
   }
 
   NodeReader& node_;

@@ -80,7 +80,7 @@ Stream ReadAggregate(const Json& node, const Streams& inputs, StepReader& step) 
   editor.Close();
   Stream result = editor.Finish();
   aggregate.input = result.node;
-  result.node = step.Add(std::move(columns), std::move(aggregate), "grouped");
+  result.node = step.Add(columns, std::move(aggregate), "grouped");
   return result;
 }
 
@@ -111,7 +111,7 @@ Stream ReadPivot(const Json& node, const Streams& inputs, StepReader& step) {
     pivot.cells.push_back({columns.back(), IsLabelled(label, name)});
   }
   if (columns.empty()) throw Fault("broken-design", "the pivot leaves no column");
-  result.node = step.Add(std::move(columns), std::move(pivot), "pivoted");
+  result.node = step.Add(columns, std::move(pivot), "pivoted");
   return result;
 }
 

@@ -138,7 +138,7 @@ Stream WithinColumn(const Json& generator, Series series, Filling filling, Edito
   join.condition = Apply("eq", {key, design.Read(generated)});
   Columns columns = originals;
   columns.push_back(generated);
-  stream.node = step.Add(std::move(columns), std::move(join), "joined");
+  stream.node = step.Add(columns, std::move(join), "joined");
 
   Editor editor(step, std::move(stream));
   const ExprPtr filled = Apply("coalesce", {key, design.Read(generated)});

@@ -93,7 +93,7 @@ Stream ReadUnion(const Json& node, const Streams& inputs, StepReader& step) {
     for (size_t i = 0; i < inputs.size(); ++i) stack.branches[i].values.push_back(std::move(values[i]));
   }
   if (!origin_certain) step.uncertain_label = origin;
-  Columns columns = stack.columns;
+  ColumnList columns = stack.columns;
   return Combine(inputs, step.Add(std::move(columns), std::move(stack), "stacked"));
 }
 

@@ -48,7 +48,7 @@ class Rows {
       unpivot.columns.push_back(columns.back());
       for (size_t row = 0; row < count_; ++row) unpivot.rows[row].push_back(values_[i][row]);
     }
-    result.node = editor.step.Add(std::move(columns), std::move(unpivot), "unpivoted");
+    result.node = editor.step.Add(columns, std::move(unpivot), "unpivoted");
     return result;
   }
 
