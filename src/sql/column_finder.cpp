@@ -1,18 +1,32 @@
 #include "sql/column_finder.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace ddfconv::sql {
+
+void ColumnFinder::Places::MoveTo(const ColumnList& list) {
+  for (const size_t place : list.PlacesApartFrom(columns)) {
+    if (const ColumnId* gone = columns.Find(place))
+      by_column.Set(*gone, {by_column[*gone].count - 1, by_column[*gone].last_place});
+    if (const ColumnId* come = list.Find(place))
+      by_column.Set(*come, {by_column[*come].count + 1, static_cast<uint32_t>(place)});
+  }
+  columns = list;
+}
+
+std::optional<size_t> ColumnFinder::Places::Of(ColumnId column) const {
+  const auto [count, last_place] = by_column[column];
+  if (count == 0) return std::nullopt;
+  const ColumnId* there = columns.Find(last_place);
+  return count == 1 && there != nullptr && *there == column ? last_place : std::ranges::find(columns, column).Place();
+}
 
 void ColumnFinder::Enter(const Select& select) {
   added_.Clear();
   from_ = select.from.relation;
   if (from_ != nullptr) {
-    Places& places = from_places_[from_->columns];
-    for (const size_t place : from_->columns.PlacesApartFrom(places.columns)) {
-      if (const ColumnId* column = from_->columns.Find(place)) places.by_column.Set(*column, place);
-    }
-    places.columns = from_->columns;
+    from_places_[from_->columns].MoveTo(from_->columns);
     AddAliases(select.from, kFrom);
   }
   if (!select.join) return;
@@ -30,11 +44,9 @@ Whereabouts ColumnFinder::Find(ColumnId column) const {
 
 std::optional<Whereabouts> ColumnFinder::Seek(ColumnId column) const {
   if (const Whereabouts* where = added_.Find(column)) return *where;
-  if (from_ == nullptr) return std::nullopt;
-  const size_t place = from_places_[from_->columns].by_column[column];
-  const ColumnId* there = from_->columns.Find(place);
-  if (there == nullptr || *there != column) return std::nullopt;
-  return Whereabouts{from_->column_names.At(place), kFrom, place};
+  const std::optional<size_t> place = from_ != nullptr ? from_places_[from_->columns].Of(column) : std::nullopt;
+  if (!place) return std::nullopt;
+  return Whereabouts{from_->column_names.At(*place), kFrom, *place};
 }
 
 void ColumnFinder::AddAliases(const Source& source, SourceIndex index) {

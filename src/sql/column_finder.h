@@ -27,9 +27,16 @@ class ColumnFinder {
   Whereabouts Find(ColumnId column) const;
 
  private:
+  struct Sighting {
+    int count = 0;  // a design may list a column twice
+    uint32_t last_place = 0;
+  };
   struct Places {
     ColumnList columns;
-    ColumnMap<size_t> by_column;  // and those that columns had in earlier lists
+    ColumnMap<Sighting> by_column;
+
+    void MoveTo(const ColumnList& list);
+    std::optional<size_t> Of(ColumnId column) const;
   };
 
   std::optional<Whereabouts> Seek(ColumnId column) const;
