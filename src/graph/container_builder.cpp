@@ -13,9 +13,9 @@ void ContainerBuilder::GoOnFrom(NodeId input) {
     places_ = NameIndex(columns.size());
     columns_ = {};
   }
-  for (const size_t place : columns.PlacesApartFrom(columns_)) {
-    if (const ColumnId* column = columns.Find(place)) places_.Add(design_[*column].key, place);
-  }
+  columns.ForEachDifference(columns_, [&](size_t place, const ColumnId* column, const ColumnId*) {
+    if (column != nullptr) places_.Add(design_[*column].key, place);
+  });
   columns_ = columns;
   container_ = {.input = input};
   misses_ = 0;

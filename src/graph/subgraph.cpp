@@ -160,12 +160,12 @@ std::vector<Demand> DemandOf(const Design& design, const std::vector<StepId>& ta
   // Adds a reader that wants what is `used`, and what it has at the same places in `handed_on`.
   const auto ask = [&](NodeId node, const ColumnList& handed_on, bool leaves_its_step) {
     Demand& demand = demands[IndexOf(node)];
-    ColumnList asked = design[node].columns;
-    for (const size_t place : asked.PlacesApartFrom(handed_on)) {
-      const ColumnId* column = asked.Find(place);
-      if (column == nullptr || used.Has(*column) || demand.columns.Find(place) != nullptr) continue;
-      if (!leaves_its_step || design[*column].on_demand) asked.Erase(place);
-    }
+    const ColumnList& all = design[node].columns;
+    ColumnList asked = all;
+    all.ForEachDifference(handed_on, [&](size_t place, const ColumnId* column, const ColumnId*) {
+      if (column == nullptr || (leaves_its_step && !design[*column].on_demand)) return;
+      if (!used.Has(*column) && demand.columns.Find(place) == nullptr) asked.Erase(place);
+    });
     demand.columns = std::move(asked);
     ++demand.readers;
   };

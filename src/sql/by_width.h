@@ -14,7 +14,6 @@ template <class Knowledge>
 class ByWidth {
  public:
   Knowledge& operator[](const ColumnList& list) { return kept_[ClassOf(list)]; }
-  const Knowledge& operator[](const ColumnList& list) const { return kept_[ClassOf(list)]; }
 
  private:
   static constexpr size_t kClasses = 6;

@@ -6,12 +6,10 @@
 namespace ddfconv::sql {
 
 void ColumnFinder::Places::MoveTo(const ColumnList& list) {
-  for (const size_t place : list.PlacesApartFrom(columns)) {
-    if (const ColumnId* gone = columns.Find(place))
-      by_column.Set(*gone, {by_column[*gone].count - 1, by_column[*gone].last_place});
-    if (const ColumnId* come = list.Find(place))
-      by_column.Set(*come, {by_column[*come].count + 1, static_cast<uint32_t>(place)});
-  }
+  list.ForEachDifference(columns, [&](size_t place, const ColumnId* come, const ColumnId* gone) {
+    if (gone != nullptr) by_column.Set(*gone, {by_column[*gone].count - 1, by_column[*gone].last_place});
+    if (come != nullptr) by_column.Set(*come, {by_column[*come].count + 1, static_cast<uint32_t>(place)});
+  });
   columns = list;
 }
 
@@ -26,13 +24,14 @@ void ColumnFinder::Enter(const Select& select) {
   added_.Clear();
   from_ = select.from.relation;
   if (from_ != nullptr) {
-    from_places_[from_->columns].MoveTo(from_->columns);
+    from_places_ = &places_[from_->columns];
+    from_places_->MoveTo(from_->columns);
     AddAliases(select.from, kFrom);
   }
   if (!select.join) return;
   const Relation& joined = *select.join->source.relation;
-  for (const size_t place : joined.columns.Places())
-    Add(joined.columns.At(place), {joined.column_names.At(place), kJoined, place});
+  for (auto column = joined.columns.begin(); column != joined.columns.end(); ++column)
+    Add(*column, {joined.column_names.At(column.Place()), kJoined, column.Place()});
   AddAliases(select.join->source, kJoined);
 }
 
@@ -44,7 +43,7 @@ Whereabouts ColumnFinder::Find(ColumnId column) const {
 
 std::optional<Whereabouts> ColumnFinder::Seek(ColumnId column) const {
   if (const Whereabouts* where = added_.Find(column)) return *where;
-  const std::optional<size_t> place = from_ != nullptr ? from_places_[from_->columns].Of(column) : std::nullopt;
+  const std::optional<size_t> place = from_ != nullptr ? from_places_->Of(column) : std::nullopt;
   if (!place) return std::nullopt;
   return Whereabouts{from_->column_names.At(*place), kFrom, *place};
 }

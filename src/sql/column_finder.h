@@ -43,7 +43,8 @@ class ColumnFinder {
   void AddAliases(const Source& source, SourceIndex index);
 
   const Relation* from_ = nullptr;
-  ByWidth<Places> from_places_;
+  Places* from_places_ = nullptr;
+  ByWidth<Places> places_;
   ColumnMap<Whereabouts> added_;  // all but the columns of the FROM
 };
 

@@ -161,20 +161,17 @@ ColumnNames ColumnNamer::MadeUnique(ColumnNames names) {
 }
 
 ColumnNames ColumnNamer::NameColumns(const ColumnList& columns) {
-  auto& [last, names, counts, repeats] = wishes_[columns];
-  for (const size_t place : columns.PlacesApartFrom(last)) {
-    if (last.Find(place) != nullptr && --counts[names.At(place)->key] > 0) --repeats;
-    if (const ColumnId* column = columns.Find(place)) {
-      const ColumnName* wish = WishOf(*column);
-      names.Set(place, wish);
-      counts.resize(keys_.size());
-      if (counts[wish->key]++ > 0) ++repeats;
-    } else {
-      names.Erase(place);
-    }
-  }
-  last = columns;
-  return repeats > 0 ? MadeUnique(names) : names;
+  Wishes& wishes = wishes_[columns];
+  columns.ForEachDifference(wishes.columns, [&](size_t place, const ColumnId* come, const ColumnId* gone) {
+    if (gone != nullptr && --wishes.counts[by_column_[IndexOf(*gone)]->key] > 0) --wishes.repeats;
+    if (come == nullptr) return wishes.names.Erase(place);
+    const ColumnName* wish = WishOf(*come);
+    wishes.names.Set(place, wish);
+    if (wish->key >= wishes.counts.size()) wishes.counts.resize(2 * keys_.size());
+    if (wishes.counts[wish->key]++ > 0) ++wishes.repeats;
+  });
+  wishes.columns = columns;
+  return wishes.repeats > 0 ? MadeUnique(wishes.names) : wishes.names;
 }
 
 ColumnNames ColumnNamer::NameColumns(const std::vector<TableColumn>& columns) {

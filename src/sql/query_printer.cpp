@@ -159,8 +159,7 @@ class QueryPrinter::Writer {
 
   bool NeedsCast(const Whereabouts& where) const { return where.source == kExpansion && Flattens(); }
 
-  void AppendColumn(ColumnId column, std::string& text) const {
-    const Whereabouts where = Find(column);
+  void AppendColumn(const Whereabouts& where, std::string& text) const {
     if (!qualifiers_[where.source].empty()) text.append(qualifiers_[where.source]) += '.';
     text += NeedsCast(where) ? fmt::format("CAST({}.value AS {})", ExpansionAlias(), dialect_.integer_type)
                              : where.name->quoted;
@@ -168,7 +167,7 @@ class QueryPrinter::Writer {
 
   void Append(const Expr& expr, Binding needs = Binding::kAny) {
     printer_.expressions_.Print(
-        expr, [this](ColumnId column, std::string& text) { AppendColumn(column, text); }, marked_, needs);
+        expr, [this](ColumnId column, std::string& text) { AppendColumn(Find(column), text); }, marked_, needs);
   }
 
   void AppendList(const Exprs& values) {
@@ -240,7 +239,7 @@ class QueryPrinter::Writer {
         LayOut(star, out_);
       }
     }
-    for (const Item& item : unstarred_ ? *unstarred_ : AllItems()) {
+    for (const Item& item : unstarred_ ? std::move(*unstarred_) : AllItems()) {
       next_item();
       WriteItem(item, *names.At(item.place));
     }
@@ -249,7 +248,7 @@ class QueryPrinter::Writer {
   void WriteItem(const Item& item, const ColumnName& name) {
     const bool expands = expands_in_list_ && IsExpanded(item);
     if (item.plain && !expands) {
-      AppendColumn(item.column, out_);
+      AppendColumn(*item.plain, out_);
       if (item.plain->name != &name || NeedsCast(*item.plain)) out_.append(" AS ").append(name.quoted);
       return;
     }

@@ -12,6 +12,7 @@ const ExprPtr* Items::FormulaAt(size_t place) const {
 }
 
 std::vector<size_t> Items::PlacesApartFrom(const ColumnList& list) const {
+  if (formulas.empty()) return columns.PlacesApartFrom(list);
   std::vector<size_t> with_formulas;
   with_formulas.reserve(formulas.size());
   for (const Formula& formula : formulas) with_formulas.push_back(formula.place);

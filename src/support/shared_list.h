@@ -34,19 +34,25 @@ class SharedList {
   }
   const Value& At(size_t place) const { return LeafOf(place)->values[place % kWidth]; }
 
-  /// In order, the places at which only one of the lists has a value, or each has another.
+  /// Calls `visit(place, own, others)` in order wherever the lists differ. A value is null at a gap.
+  template <class Visit>
+  void ForEachDifference(const SharedList& other, const Visit& visit) const {
+    Compare({root_.get(), shift_}, {other.root_.get(), other.shift_}, std::max(shift_, other.shift_), 0, visit);
+  }
   std::vector<size_t> PlacesApartFrom(const SharedList& other) const {
     std::vector<size_t> places;
-    Compare({root_.get(), shift_}, {other.root_.get(), other.shift_}, std::max(shift_, other.shift_), 0, places);
+    places.reserve(kWidth);
+    ForEachDifference(other, [&](size_t place, const Value*, const Value*) { places.push_back(place); });
     return places;
   }
   std::vector<size_t> Places() const { return PlacesApartFrom({}); }
   /// Its values but for those that the other list has at the same places.
   std::vector<Value> Beyond(const SharedList& other) const {
     std::vector<Value> values;
-    for (const size_t place : PlacesApartFrom(other)) {
-      if (const Value* value = Find(place)) values.push_back(*value);
-    }
+    values.reserve(kWidth);
+    ForEachDifference(other, [&](size_t, const Value* own, const Value*) {
+      if (own != nullptr) values.push_back(*own);
+    });
     return values;
   }
   /// Past all places that it has used.
@@ -99,7 +105,6 @@ class SharedList {
       if ((Held(level) >> i & 1) == 0) return {nullptr, 0};
       return level > shift ? *this : Part{static_cast<const Branch*>(tree)->children[i].get(), shift - kBits};
     }
-    const Value& ValueAt(size_t i) const { return static_cast<const Leaf*>(tree)->values[i]; }
   };
 
   const Leaf* LeafOf(size_t place) const {
@@ -109,16 +114,19 @@ class SharedList {
     return static_cast<const Leaf*>(tree);
   }
 
-  static void Compare(Part a, Part b, int level, size_t first, std::vector<size_t>& places) {
+  template <class Visit>
+  static void Compare(Part a, Part b, int level, size_t first, const Visit& visit) {
     if (a.tree == b.tree) return;
-    const uint32_t in_both = a.Held(level) & b.Held(level);
-    for (uint32_t left = a.Held(level) | b.Held(level); left != 0; left &= left - 1) {
+    const uint32_t in_a = a.Held(level), in_b = b.Held(level);
+    for (uint32_t left = in_a | in_b; left != 0; left &= left - 1) {
       const size_t i = std::countr_zero(left);
       if (level > 0) {
-        Compare(a.Child(level, i), b.Child(level, i), level - kBits, first + (i << level), places);
-      } else if ((in_both >> i & 1) == 0 || a.ValueAt(i) != b.ValueAt(i)) {
-        places.push_back(first + i);
+        Compare(a.Child(level, i), b.Child(level, i), level - kBits, first + (i << level), visit);
+        continue;
       }
+      const Value* own = (in_a >> i & 1) != 0 ? &static_cast<const Leaf*>(a.tree)->values[i] : nullptr;
+      const Value* others = (in_b >> i & 1) != 0 ? &static_cast<const Leaf*>(b.tree)->values[i] : nullptr;
+      if (own == nullptr || others == nullptr || *own != *others) visit(first + i, own, others);
     }
   }
 

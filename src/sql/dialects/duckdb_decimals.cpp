@@ -43,10 +43,6 @@ struct Digits {
   }
 
   std::string As(std::string_view integer) const {
-    // A factor past INTEGER would make the product wide.
-    constexpr int kMostZeros = 9;
-    if (type.kind == TypeKind::kDecimal && Count() + type.scale <= kNarrowDigits && type.scale + zeros <= kMostZeros)
-      return fmt::format("CAST({}{} AS {})", hole, TimesTenTo(type.scale + zeros), integer);
     const bool overflows = type.precision <= kNarrowDigits && type.precision + type.scale > kNarrowDigits;
     const std::string held =
         overflows ? fmt::format("CAST({} AS DECIMAL(38, {}))", hole, type.scale) : std::string(hole);
