@@ -70,6 +70,14 @@ std::string Allowance(const Digits& divisor, const std::string& size, int finer,
   return reaches_finer ? fmt::format("(({0} + {0} // 1{1}) // 2)", size, zeros) : fmt::format("({} // 2)", size);
 }
 
+/// Before its point. ABS would overflow on the lowest integer of a type.
+ExprPtr HasAtMostDigits(const ExprPtr& number, int digits) {
+  if (number->type.kind != TypeKind::kInteger)
+    return Apply("lt", {Apply("abs", {number}), DecimalLiteral('1' + std::string(digits, '0'))});
+  const std::string nines(digits, '9');
+  return Apply("between", {number, DecimalLiteral('-' + nines), DecimalLiteral(nines)});
+}
+
 /// `divide_decimal`, with a branch for arguments that BIGINT can divide. HUGEINT takes thirty times as long.
 ExprPtr Quotient(const Exprs& arguments) {
   constexpr int kFewestWholeDigits = 4;
@@ -83,7 +91,7 @@ ExprPtr Quotient(const Exprs& arguments) {
     if (WholeDigits(side.type) <= room || (i == 1 && side.IsBigint())) continue;
     if (room < kFewestWholeDigits || IsLiteral(side.value) || side.value.is_volatile) return any;
     const ExprPtr& number = IsCall(side.value, "nullif") ? side.value.operands[0] : arguments[i];
-    are_small.push_back(Apply("lt", {Apply("abs", {number}), DecimalLiteral('1' + std::string(room, '0'))}));
+    are_small.push_back(HasAtMostDigits(number, room));
     const Type type = DecimalType(room, side.type.scale);
     const bool is_narrow = side.type.kind == TypeKind::kDecimal && side.type.precision <= kNarrowDigits;
     small[i] = is_narrow ? WithType(arguments[i], type) : ToDecimal(arguments[i], type);
