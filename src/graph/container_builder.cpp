@@ -42,8 +42,8 @@ ColumnId ContainerBuilder::Get(std::string_view name) {
   if (const auto column = Find(name)) return *column;
   std::vector<std::string_view> names;
   // Each suggestion reads all names.
-  constexpr int kMostSuggestions = 20;
-  if (++misses_ <= kMostSuggestions) {
+  constexpr int kMostMissesWithSuggestions = 20;
+  if (++misses_ <= kMostMissesWithSuggestions) {
     for (const ColumnId column : columns_) names.push_back(design_[column].name);
   }
   throw Fault("unknown-column", fmt::format("there is no column \"{}\" here{}", name, SuggestNames(name, names)));

@@ -156,10 +156,12 @@ void ApplyEdit(Design& design, StepId step, const Edit& edit, bool outdated, con
 }
 
 std::map<StepId, std::string> MeaningsOfEdited(const Design& design, const Store& store) {
-  const Meanings meaning_of = MeaningsOf(design);
+  Meanings meaning_of;
   std::map<StepId, std::string> meanings;
   for (const StepId step : AllSteps(design)) {
-    if (!store[step].edits.empty()) meanings[step] = meaning_of(step);
+    if (store[step].edits.empty()) continue;
+    if (!meaning_of) meaning_of = MeaningsOf(design);
+    meanings[step] = meaning_of(step);
   }
   return meanings;
 }

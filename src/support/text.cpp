@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+
 #include "support/sorting.h"
 
 namespace ddfconv {

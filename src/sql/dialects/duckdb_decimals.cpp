@@ -9,7 +9,6 @@
 #include "expr/core_functions.h"
 #include "expr/decimals.h"
 #include "sql/dialects/helpers.h"
-#include "support/text.h"
 
 namespace ddfconv::sql {
 namespace {
@@ -152,21 +151,21 @@ std::string WidenedArithmetic(const Expr& call) {
 
 std::string DivideThroughIntegers(const Expr& call) {
   const bool is_plain = Takes<3>(call), rounds = is_plain || *LiteralValue<bool>(*call.operands[3]);
-  const int kept = Division{call}.kept;
-  const bool is_narrow = Division{call}.IsNarrow();
+  const Division asked{call};
+  const bool is_narrow = asked.IsNarrow();
   // With room for one more place, the cast can round, and each argument is written once.
   const bool cast_rounds = is_plain && !is_narrow;
-  const Division division{call, cast_rounds ? kept + 1 : kept};
+  const Division division{call, cast_rounds ? asked.kept + 1 : asked.kept};
   const Digits &dividend = division.dividend, &divisor = division.divisor;
   const std::string_view integer = is_narrow ? "BIGINT" : "HUGEINT";
 
   const std::optional<int64_t> known = divisor.Known();
   const std::string below = known ? std::to_string(*known) : divisor.IsBigint() ? "$1" : divisor.As(integer);
   const std::string size = known ? below : "ABS(" + below + ")";
-  const std::string allowance = cast_rounds ? "" : Allowance(divisor, size, IntegerAt(call, 2) - kept, rounds);
+  const std::string allowance = cast_rounds ? "" : Allowance(divisor, size, IntegerAt(call, 2) - asked.kept, rounds);
   const std::string above =
       allowance.empty() ? dividend.As(integer) : fmt::format("({} + SIGN($0) * {})", dividend.As(integer), allowance);
-  std::string quotient = above + " // " + (Contains(below, "INT) * ") ? "(" + below + ")" : below);
+  std::string quotient = above + " // " + (divisor.zeros > 0 && !known ? "(" + below + ")" : below);
   if (division.kept > 0) {
     quotient = fmt::format("CAST({} AS DECIMAL({}, 0)) * 0.{}1", quotient, is_narrow ? kNarrowDigits : kMostDigits,
                            std::string(division.kept - 1, '0'));
